@@ -1,0 +1,97 @@
+"""The compiled forms of `engine.primitives`: the few operations that kernels cannot spell out."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.typing import templates
+
+from evenodds.engine import primitives
+from evenodds.engine.internals.pointers import BYTE, WORD, Pointer, lowerings, typings, widened
+
+Emit = Callable[[Any, Any, Any, Any], Any]
+ADDRESSES = types.UniTuple(types.int64, 5)
+
+
+def _primitive(function: Any, returns: Any) -> Callable[[Emit], Emit]:
+    def register(emit: Emit) -> Emit:
+        @typings.register_global(function)
+        class Typing(templates.AbstractTemplate):
+            def generic(self, args: Any, kws: Any) -> Any:
+                return returns(*map(widened, args))
+
+        lowerings.lower(function, types.VarArg(types.Any))(emit)
+        return emit
+
+    return register
+
+
+@_primitive(primitives.clear, types.none)
+def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.memset(builder, args[0], WORD(signature.args[0].size), 0)
+    return context.get_dummy_value()
+
+
+@_primitive(primitives.copy, types.none)
+def _copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    (into, source) = signature.args
+    if into != source:
+        raise TypeError(f"cannot copy {source} into {into}")
+    cgutils.raw_memmove(builder, *args, WORD(into.size), 1)
+    return context.get_dummy_value()
+
+
+@_primitive(primitives.words_in, types.int64)
+def _words_in(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return WORD(signature.args[0].size // 8)
+
+
+@_primitive(primitives.word_at, types.uint64)
+def _word_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load(builder.gep(builder.bitcast(args[0], WORD.as_pointer()), [args[1]]))
+
+
+@_primitive(primitives.unsigned, types.uint64)
+@_primitive(primitives.signed, types.int64)
+def _same_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return args[0]
+
+
+@_primitive(primitives.count_bits, types.int64)
+def _count_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.ctpop(args[0])
+
+
+@_primitive(primitives.lowest_bit, types.int64)
+def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.cttz(args[0], cgutils.false_bit)
+
+
+def _addresses(builder: Any, signature: Any, args: Any) -> list[Any]:
+    pairs = zip(signature.args, args, strict=True)
+    return [builder.ptrtoint(value, WORD) if isinstance(kind, Pointer) else value for kind, value in pairs]
+
+
+@_primitive(primitives.call_compiled, types.int64)
+def _call_compiled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    function, *records = _addresses(builder, signature, args)
+    convention = context.call_conv
+    target = builder.inttoptr(function, convention.get_function_type(types.int64, [ADDRESSES]).as_pointer())
+    packed = cgutils.pack_array(builder, records)
+    status, result = convention.call_function(builder, target, types.int64, [ADDRESSES], [packed])
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+@_primitive(primitives.call_python, types.int64)
+def _call_python(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    function, *records = _addresses(builder, signature, args)
+    return builder.call(
+        builder.inttoptr(function, ir.FunctionType(WORD, [WORD] * len(records)).as_pointer()), records
+    )
+
+
+def as_pointer(builder: Any, value: Any) -> Any:
+    return builder.inttoptr(value, BYTE.as_pointer())

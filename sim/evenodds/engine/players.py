@@ -1,0 +1,114 @@
+"""A strategy with values for its parameters, and its memory when it takes a seat."""
+
+import ctypes
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from evenodds.engine.choices import Legal
+from evenodds.engine.compiling import INTERPRETED, Kernel, kernel
+from evenodds.engine.game import Game
+from evenodds.engine.primitives import INTERPRETED_STRATEGIES, call_python
+from evenodds.engine.records import address, fill, layout, new, new_array
+from evenodds.engine.state import Rules, State
+from evenodds.engine.strategy import Mind, Strategy
+from evenodds.engine.streams import CERTAIN
+from evenodds.errors import InputError, match
+
+CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 5)
+NO_ANSWER = -1
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    strategy: Strategy
+    values: Mapping[str, float] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        given = ",".join(f"{name}={value:.12g}" for name, value in self.values.items())
+        return f"{self.name}:{given}" if given else self.name
+
+    def tuned(self, given: Mapping[str, Any]) -> "Player":
+        """The same player with more of its parameters set."""
+        declared, values = self.strategy.parameters, dict(self.values)
+        for given_name, text in given.items():
+            name = match(given_name, declared, f"parameter of {self.name}")
+            limits = declared[name]
+            try:
+                value = float(text)
+            except ValueError:
+                raise InputError(f"{self.name}: {name} must be a number, not {text!r}.") from None
+            if not limits.low <= value <= limits.high:
+                closest = limits.high if value > limits.high else limits.low
+                span = f"({limits.low} to {limits.high}). The nearest valid value is {closest}"
+                raise InputError(f"{self.name}: {name}={text} is out of range {span}.")
+            if limits.whole and value != int(value):
+                raise InputError(f"{self.name}: {name} must be a whole number, not {text}.")
+            values[name] = int(value) if limits.whole else value
+        return Player(self.name, self.strategy, values)
+
+    def equip(self, rules: Any, mind: Any, scratch: Any) -> None:
+        """Write the parameters into a mind, and let the strategy prepare its scratch."""
+        values = {name: each.default for name, each in self.strategy.parameters.items()} | dict(self.values)
+        fill(mind, slips=round(values.pop("mistakes") * CERTAIN), **values)
+        if self.strategy.prepare:
+            self.strategy.prepare(rules, mind, scratch)
+
+
+@kernel
+def _through_python(s: State, rules: Rules, legal: Legal, mind: Mind, scratch: Any) -> int:
+    return call_python(mind.callback, s, rules, legal, mind, scratch)
+
+
+def _by_addresses(function: Callable[..., int], kinds: tuple[Any, ...]) -> Callable[..., int]:
+    def call(*addresses: int) -> int:
+        return operator.index(
+            function(*(kind.from_address(at) for kind, at in zip(kinds, addresses, strict=True)))
+        )
+
+    return call
+
+
+@cache
+def _function_address(function: Callable[..., int], kinds: tuple[Any, ...]) -> int:
+    if not isinstance(function, Kernel):
+        INTERPRETED_STRATEGIES.append(_by_addresses(function, kinds))
+        return len(INTERPRETED_STRATEGIES) - 1
+    entry = function.entry(kinds)
+    if not entry.returns_whole_number:
+        raise InputError(
+            f"the strategy {function.py_func.__name__} must return one of the legal choices on every path."
+        )
+    return entry.address
+
+
+class Seated:
+    """A player's memory on one thread."""
+
+    def __init__(self, game: Game, rules: Any, player: Player) -> None:
+        strategy = player.strategy
+        self.mind: Any = new(strategy.mind)
+        self.scratch = new_array(strategy.scratch, 1)[0]
+        self.raised: Exception | None = None
+        player.equip(rules, self.mind, self.scratch)
+        kinds = tuple(map(layout, (game.state, game.rules, Legal, strategy.mind, strategy.scratch)))
+        choose = strategy.choose
+        if strategy.python and not INTERPRETED:
+            self._python = _by_addresses(choose, kinds)
+            self._callback = CALLBACK(self._answer)
+            self.mind.callback = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+            choose = _through_python
+        self.mind.scratch = address(self.scratch)
+        if self.mind.slips < CERTAIN:
+            self.mind.function = _function_address(choose, kinds)
+        self.pointer: Any = ctypes.cast(address(self.mind), ctypes.POINTER(layout(Mind)))
+
+    def _answer(self, *addresses: int) -> int:
+        try:
+            return self._python(*addresses)
+        except Exception as error:  # it cannot cross compiled code; the runner raises it again
+            self.raised = error
+            return NO_ANSWER

@@ -1,0 +1,101 @@
+"""Fixed-size records, declared as annotated classes and laid out as C structs.
+
+Python sees a record through ctypes, so a field reads as a plain int and wraps on a store exactly
+as it does compiled. That is what lets one source give the same games in both modes.
+"""
+
+import ctypes
+from functools import cache
+from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from evenodds.errors import InputError
+
+T = TypeVar("T")
+
+I8 = Annotated[int, ctypes.c_int8]
+I16 = Annotated[int, ctypes.c_int16]
+I32 = Annotated[int, ctypes.c_int32]
+I64 = Annotated[int, ctypes.c_int64]
+U8 = Annotated[int, ctypes.c_uint8]
+U64 = Annotated[int, ctypes.c_uint64]  # the one integer that kernels do not widen to a signed 64 bits
+F64 = Annotated[float, ctypes.c_double]
+Flag = Annotated[bool, ctypes.c_bool]
+
+
+class Vec(Protocol[T]):
+    """A row of values inside a record: `Annotated[Vec[I8], 5]`. Indexes start at 0 and never wrap."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Span(Protocol[T]):
+    """A field that points to values kept elsewhere. A game's state holds none."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+
+
+@cache
+def layout(hint: Any) -> Any:
+    """The ctypes type of a record class or of a field's annotation."""
+    if get_origin(hint) is Span:
+        return ctypes.POINTER(layout(get_args(hint)[0]))
+    if get_origin(hint) is Annotated:
+        base, extra = get_args(hint)
+        return layout(get_args(base)[0]) * extra if isinstance(extra, int) else extra
+    if hint in (int, float, bool) or not isinstance(hint, type):
+        raise TypeError(f"a record's field needs a sized type such as I16, F64 or Flag, not {hint!r}")
+    fields = [(name, layout(each)) for name, each in get_type_hints(hint, include_extras=True).items()]
+    return type(hint.__name__, (ctypes.Structure,), {"_fields_": fields, "__slots__": ()})
+
+
+def new(record: type[T]) -> T:
+    """A record with every field at zero."""
+    return cast(T, layout(cast(Any, record))())
+
+
+def new_array(record: Any, count: int) -> Any:
+    """`count` zeroed records. Pages that are never touched cost no memory."""
+    array = layout(record) * count
+    return array.from_buffer(np.zeros(ctypes.sizeof(array) // 8 + 1, np.int64))
+
+
+def clone(record: T) -> T:
+    return cast(T, cast(Any, type(record)).from_buffer_copy(record))
+
+
+def raw(record: object) -> bytes:
+    return bytes(cast(Any, record))
+
+
+def address(record: object) -> int:
+    return ctypes.addressof(cast(Any, record))
+
+
+def dtype_of(record: Any) -> np.dtype[Any]:
+    return cast("np.dtype[Any]", np.dtype(layout(record)))
+
+
+def as_numpy(array: Any) -> np.ndarray[Any, Any]:
+    """A NumPy view of a `Vec`, or of an array from `new_array`."""
+    return np.frombuffer(array, np.dtype(array._type_))
+
+
+def fill(record: object, **values: Any) -> None:
+    """Set fields from Python, refusing any value that its field would wrap."""
+    for name, value in values.items():
+        if isinstance(value, list | tuple):
+            row = getattr(record, name)
+            if len(value) > len(row):
+                raise InputError(f"{name} has {len(value)} entries, and the limit is {len(row)}.")
+            row[: len(value)] = value
+            fits = row[: len(value)] == list(value)
+        else:
+            setattr(record, name, value)
+            fits = getattr(record, name) == value
+        if not fits:
+            raise InputError(f"{name} = {value} is too large for this game to hold.")

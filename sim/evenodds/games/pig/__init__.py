@@ -1,0 +1,1 @@
+"""Pig, the dice game: the smallest complete game, and a yardstick with exact answers."""

@@ -1,0 +1,1 @@
+"""Parts that several games use: dice, piles of cards, the agenda and effect programs."""
