@@ -1,0 +1,128 @@
+"""The Heroes' hands, decks and Action tokens, and the Storyline."""
+
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.events import Log, emit, wants
+from evenodds.engine.primitives import clear, count_bits, lowest_bit
+from evenodds.engine.streams import Stream, below, start
+from evenodds.games.united.events import Event
+from evenodds.games.united.state import (
+    NONE,
+    SHUFFLES,
+    Played,
+    Player,
+    UnitedRules,
+    UnitedState,
+)
+from evenodds.games.united.symbols import KINDS, held
+from evenodds.kit.piles import draw, put_on_bottom, put_on_top, take
+
+
+@inline
+def player_of(s: UnitedState, rules: UnitedRules, hero: int) -> Player:
+    return s.players[rules.seat_of[hero]]
+
+
+@inline
+def tell(s: UnitedState, rules: UnitedRules, log: Log, kind: int, hero: int, a: int = 0, b: int = 0) -> None:
+    """Report an event that names a Hero."""
+    if wants(log, kind):
+        emit(log, kind, rules.seat_of[hero], a, b, s.heroes[hero].row)
+
+
+@inline
+def stream_for(s: UnitedState, purpose: int, number: int = 0) -> Stream:
+    start(s.stream, s.key, purpose, number)
+    return s.stream
+
+
+@kernel
+def next_shuffle(s: UnitedState) -> Stream:
+    s.shuffles += 1
+    return stream_for(s, SHUFFLES, s.shuffles)
+
+
+@kernel
+def any_bit(mask: int, stream: Stream) -> int:
+    for _ in range(below(stream, count_bits(mask))):
+        mask &= mask - 1
+    return lowest_bit(mask)
+
+
+@inline
+def owner_of(s: UnitedState, rules: UnitedRules, card: int) -> int:
+    """The Hero in play whose card this is."""
+    hero = 0
+    while s.heroes[hero].row != rules.cards[card].hero:
+        hero += 1
+    return hero
+
+
+@kernel
+def draw_quietly(s: UnitedState, player: Player, count: int) -> int:
+    count = min(count, player.deck.count)
+    for _ in range(count):
+        put_on_top(s, player.hand, draw(player.deck))
+    player.known_top = max(player.known_top - count, 0)
+    player.known_bottom = min(player.known_bottom, player.deck.count)
+    return count
+
+
+@kernel
+def draw_cards(s: UnitedState, rules: UnitedRules, hero: int, count: int, log: Log) -> None:
+    if count > 0:
+        tell(s, rules, log, Event.DRAWS, hero, 0, draw_quietly(s, player_of(s, rules, hero), count))
+
+
+@kernel
+def discard(s: UnitedState, rules: UnitedRules, hero: int, card: int, log: Log) -> None:
+    player = player_of(s, rules, hero)
+    take(player.hand, card)
+    put_on_bottom(s, player.deck, card)
+    player.known_bottom += 1
+    player.discarded = rules.cards[card].symbols
+    tell(s, rules, log, Event.DISCARDS, hero, card)
+
+
+@kernel
+def gain(s: UnitedState, rules: UnitedRules, hero: int, symbols: int, log: Log) -> None:
+    player_of(s, rules, hero).tokens += symbols
+    s.gained_tokens = s.gained_tokens or symbols != 0
+    for symbol in range(KINDS):
+        if held(symbols, symbol):
+            tell(s, rules, log, Event.GAINS, hero, symbol, held(symbols, symbol))
+
+
+@inline
+def symbols_at(s: UnitedState, rules: UnitedRules, position: int) -> int:
+    """What a card in the Storyline shows. A position before the first card shows nothing."""
+    if position < 0 or s.storyline[position].facedown:
+        return 0
+    return rules.cards[s.storyline[position].card].symbols
+
+
+@inline
+def special_of(rules: UnitedRules, played: Played) -> int:
+    return NONE if played.facedown or played.hero == NONE else rules.cards[played.card].special
+
+
+@kernel
+def add_traits(s: UnitedState, rules: UnitedRules, hero: int, special: int) -> None:
+    traits, more = s.heroes[hero].traits, rules.specials[special].traits
+    traits.reach_adjacent += more.reach_adjacent
+    traits.reach_anywhere += more.reach_anywhere
+    traits.heroics_attack |= more.heroics_attack
+    traits.armour += more.armour
+    traits.draw_bonus += more.draw_bonus
+    s.reactions |= more.reactions
+
+
+@kernel
+def recount_traits(s: UnitedState, rules: UnitedRules) -> None:
+    """After a card has left the Storyline or turned facedown."""
+    s.reactions = 0
+    for hero in range(rules.hero_count):
+        clear(s.heroes[hero].traits)
+    for position in range(s.story_length):
+        special = special_of(rules, s.storyline[position])
+        if special != NONE:
+            add_traits(s, rules, s.storyline[position].hero, special)

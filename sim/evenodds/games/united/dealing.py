@@ -1,0 +1,258 @@
+"""Setting the table, and dealing again what one seat cannot know."""
+
+from evenodds.engine.compiling import kernel
+from evenodds.engine.events import Log, emit
+from evenodds.engine.primitives import clear, copy, lowest_bit
+from evenodds.engine.streams import Stream, below
+from evenodds.games.united.cards import any_bit, draw_quietly, player_of, stream_for, tell
+from evenodds.games.united.events import Event
+from evenodds.games.united.frames import begin
+from evenodds.games.united.missions import place_threat, reveal_mission
+from evenodds.games.united.plans import refill_plan_hand, see_held_plans
+from evenodds.games.united.ring import clockwise, has, opposite
+from evenodds.games.united.state import (
+    BOARD,
+    CAST,
+    EVERYWHERE,
+    HERALD_PLACES,
+    HERO_DECKS,
+    MISSIONS,
+    NONE,
+    PLANS,
+    RING,
+    SUPER_CARDS,
+    TEAMS,
+    THREATS,
+    VILLAIN_SIDE,
+    Cards,
+    Mode,
+    Plans,
+    Player,
+    Task,
+    UnitedRules,
+    UnitedState,
+)
+from evenodds.kit.piles import draw, put_on_top, redeal_range, shuffle, shuffle_range, take_at
+
+TEAM_DISTANCE = 2  # from the Villain, at the start
+
+
+@kernel
+def add_hero_cards(s: UnitedState, rules: UnitedRules, deck: Cards, row: int) -> None:
+    for index in range(rules.heroes[row].count):
+        put_on_top(s, deck, rules.heroes[row].cards[index])
+
+
+@kernel
+def deal_hand(s: UnitedState, rules: UnitedRules, player: Player, stream: Stream) -> None:
+    """Cards that start in the hand go on top of the shuffled deck."""
+    shuffle(player.deck, stream)
+    for index in range(player.deck.count - 1, -1, -1):
+        special = rules.cards[player.deck.cards[index]].special
+        if special != NONE and rules.specials[special].starts_in_hand:
+            put_on_top(s, player.deck, take_at(player.deck, index))
+    draw_quietly(s, player, rules.starting_hand)
+
+
+@kernel
+def _cast_heroes(s: UnitedState, rules: UnitedRules, log: Log) -> None:
+    for hero in range(rules.hero_count):
+        if rules.cast[hero] != NONE:
+            s.used_heroes |= 1 << rules.cast[hero]
+    for hero in range(rules.hero_count):
+        row = rules.cast[hero]
+        if row == NONE:
+            row = any_bit(rules.hero_pool & ~s.used_heroes, stream_for(s, CAST, hero))
+            s.used_heroes |= 1 << row
+        s.heroes[hero].row = s.heroes[hero].first_row = row
+        add_hero_cards(s, rules, player_of(s, rules, hero).deck, row)
+        tell(s, rules, log, Event.JOINS, hero, rules.seat_of[hero] + 1)
+    for seat in range(rules.seat_of[rules.hero_count - 1] + 1):
+        deal_hand(s, rules, s.players[seat], stream_for(s, HERO_DECKS, seat))
+    s.standing = (1 << rules.hero_count) - 1
+
+
+@kernel
+def _lay_locations(s: UnitedState, rules: UnitedRules, stream: Stream, log: Log) -> None:
+    pool = rules.location_pool
+    for at in range(RING):
+        row = any_bit(pool, stream) if rules.shuffle_ring else lowest_bit(pool)
+        pool &= ~(1 << row)
+        place, location = s.places[at], rules.locations[row]
+        place.location, place.threat, place.slots = row, NONE, location.slots
+        place.thugs, place.civilians = location.thugs, location.civilians
+        emit(log, Event.LOCATION_DEALT, NONE, row, place.thugs, place.civilians)
+
+
+@kernel
+def deal_threats(s: UnitedState, rules: UnitedRules, log: Log) -> None:
+    """Until they are dealt, the Threats wait in the pile that will hold the cleared ones."""
+    shuffle(s.cleared_threats, stream_for(s, THREATS))
+    for at in range(RING):
+        if s.places[at].threat == NONE and s.cleared_threats.count:
+            threat = draw(s.cleared_threats)
+            place_threat(s, rules, at, threat, rules.threats[threat].needs, log)
+    clear(s.cleared_threats)
+
+
+@kernel
+def _deal_villain_cards(s: UnitedState, rules: UnitedRules) -> None:
+    for card in range(rules.plan_count):
+        put_on_top(s, s.plans, card)
+    shuffle(s.plans, stream_for(s, PLANS))
+    for _ in range(rules.plans_removed):
+        put_on_top(s, s.removed_plans, draw(s.plans))
+    copy(s.missions, rules.mission_deck)
+    shuffle_range(s.missions, 0, rules.shuffled_missions, stream_for(s, MISSIONS))
+    copy(s.cleared_threats, rules.dealt_threats)
+    copy(s.spare_threats, rules.spare_threats)
+    if rules.villain_seat != NONE:
+        refill_plan_hand(s, rules)
+        for side in range(TEAMS):
+            _deal_super_cards(s, rules, side)
+
+
+@kernel
+def _deal_super_cards(s: UnitedState, rules: UnitedRules, side: int) -> None:
+    pool, stream = rules.super_pools[side] & ~s.spent_super_cards, stream_for(s, SUPER_CARDS, side)
+    for slot in range(rules.super_counts[side]):
+        if s.super_hands[side][slot] != NONE:
+            s.super_hands[side][slot] = any_bit(pool, stream)
+            pool &= ~(1 << s.super_hands[side][slot])
+
+
+@kernel
+def _place_figures(s: UnitedState, rules: UnitedRules, start: int) -> None:
+    for at in range(RING):
+        if s.places[at].location == rules.continent:
+            start = at
+    s.villains[0].at = start
+    for hero in range(rules.hero_count):
+        if rules.teams:
+            steps = TEAM_DISTANCE if rules.team_of[hero] == s.initiative else RING - TEAM_DISTANCE
+            s.heroes[hero].at = clockwise(start, steps)
+        else:
+            s.heroes[hero].at = start if rules.mode == Mode.GALACTUS else opposite(start)
+
+
+@kernel
+def set_table(s: UnitedState, rules: UnitedRules, log: Log) -> None:
+    """Everything up to the players' own set-up choices, which it puts on the agenda."""
+    s.last_blow, s.alive = NONE, (1 << rules.foe_count) - 1
+    _cast_heroes(s, rules, log)
+    _deal_villain_cards(s, rules)
+    for team in range(TEAMS):
+        s.teams[team].last_played, s.teams[team].next_hero = NONE, team
+        s.teams[team].open_missions = (1 << rules.mission_count) - 1
+    for villain in range(rules.foe_count):
+        s.villains[villain].health, s.lineup[villain] = rules.foes[villain].health, villain
+    stream = stream_for(s, BOARD)
+    _lay_locations(s, rules, stream, log)
+    shuffle_range(s.lineup, 0, rules.foe_count, stream)
+    start = below(stream, RING)
+    s.initiative = s.first_initiative = below(stream, TEAMS) if rules.teams else 0
+    if rules.mode != Mode.HERALDS:
+        _place_figures(s, rules, start)
+    if not (rules.mode == Mode.HERALDS and rules.teams):
+        deal_threats(s, rules, log)
+    begin(s, Task.ROUND, 0)
+    if rules.starting_tokens:
+        begin(s, Task.SHARE, 0).symbols = rules.starting_tokens
+    begin(s, Task.SETUP, 0)
+    if rules.mode == Mode.HERALDS and rules.teams:
+        begin(s, Task.START_THREAT, 1 - s.initiative, 1 - s.initiative)
+        begin(s, Task.START_THREAT, s.initiative, s.initiative)
+        begin(s, Task.START, s.initiative, s.initiative)
+    elif rules.mode == Mode.HERALDS:
+        for hero in range(rules.hero_count - 1, -1, -1):
+            begin(s, Task.START, rules.seat_of[hero], hero)
+
+
+@kernel
+def finish_setup(s: UnitedState, rules: UnitedRules, log: Log) -> None:
+    if rules.mode == Mode.HERALDS:
+        if rules.teams:
+            deal_threats(s, rules, log)
+        free = EVERYWHERE & ~(1 << s.heroes[0].at | 1 << opposite(s.heroes[0].at))
+        stream = stream_for(s, HERALD_PLACES)
+        for villain in range(rules.foe_count):
+            s.villains[villain].at = any_bit(free, stream)
+            free &= ~(1 << s.villains[villain].at)
+    for villain in range(rules.foe_count):
+        s.villain_starts |= 1 << s.villains[villain].at
+        emit(
+            log,
+            Event.VILLAIN_STARTS,
+            NONE,
+            rules.foes[villain].row,
+            s.places[s.villains[villain].at].location,
+        )
+    for hero in range(rules.hero_count):
+        tell(s, rules, log, Event.STARTS, hero, s.places[s.heroes[hero].at].location)
+    if rules.mode == Mode.GALACTUS:
+        reveal_mission(s, rules, 0, log)
+
+
+@kernel
+def _unseen(pile: Plans, seen: int) -> int:
+    found = 0
+    for index in range(pile.count):
+        found |= 1 << pile.cards[index]
+    return found & ~seen
+
+
+@kernel
+def _refill_unseen(pile: Plans, seen: int, pool: int, stream: Stream) -> int:
+    for index in range(len(pile.cards)):
+        if index >= pile.count:
+            pile.cards[index] = 0
+        elif not has(seen, pile.cards[index]):
+            pile.cards[index] = any_bit(pool, stream)
+            pool &= ~(1 << pile.cards[index])
+    return pool
+
+
+@kernel
+def _redeal_plans(s: UnitedState, rules: UnitedRules, side: int) -> None:
+    seen, stream = s.teams[side].plans_seen, stream_for(s, PLANS)
+    pool = _unseen(s.plans, seen) | _unseen(s.plan_hand, seen) | _unseen(s.removed_plans, seen)
+    pool = _refill_unseen(s.plans, seen, pool, stream)
+    pool = _refill_unseen(s.plan_hand, seen, pool, stream)
+    _refill_unseen(s.removed_plans, seen, pool, stream)
+    if rules.teams or rules.villain_seat != NONE:
+        s.teams[1 - side].plans_seen = 0
+        if rules.villain_seat != NONE:
+            see_held_plans(s, VILLAIN_SIDE)
+
+
+@kernel
+def _redeal_player(s: UnitedState, player: Player, friend: bool, stream: Stream) -> None:
+    if friend:
+        redeal_range(player.deck.cards, player.known_bottom, player.deck.count - player.known_top, stream)
+    else:
+        held = player.hand.count
+        for _ in range(held):
+            put_on_top(s, player.deck, draw(player.hand))
+        redeal_range(player.deck.cards, 0, player.deck.count, stream)
+        for _ in range(held):
+            put_on_top(s, player.hand, draw(player.deck))
+    for index in range(player.deck.count, len(player.deck.cards)):
+        player.deck.cards[index] = 0
+    for index in range(player.hand.count, len(player.hand.cards)):
+        player.hand.cards[index] = 0
+
+
+@kernel
+def redeal(s: UnitedState, rules: UnitedRules, seat: int) -> None:
+    """A side knows its own hands, what it has put under or on its decks, and the plans it has seen."""
+    side = rules.side[seat]
+    for each in range(rules.seat_of[rules.hero_count - 1] + 1):
+        _redeal_player(s, s.players[each], rules.side[each] == side, stream_for(s, HERO_DECKS, each))
+    _redeal_plans(s, rules, side)
+    if rules.mode == Mode.GALACTUS:
+        redeal_range(
+            s.missions, s.teams[0].missions_done + 1, rules.shuffled_missions, stream_for(s, MISSIONS)
+        )
+    if rules.villain_seat != NONE:
+        _deal_super_cards(s, rules, 1 - side)
+    clear(s.stream)

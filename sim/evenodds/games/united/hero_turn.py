@@ -1,0 +1,155 @@
+"""A Hero's turn: start, draw, play a card, act, and end."""
+
+from enum import IntEnum, auto
+
+from evenodds.engine.choices import Legal, offer
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.events import Log, emit
+from evenodds.engine.primitives import clear
+from evenodds.engine.state import Fault, Status, fail
+from evenodds.engine.streams import below
+from evenodds.games.united import cards
+from evenodds.games.united.abilities import set_off_threat
+from evenodds.games.united.actions import OWN_TURN
+from evenodds.games.united.damage import knock_out
+from evenodds.games.united.events import Event
+from evenodds.games.united.frames import announce, begin
+from evenodds.games.united.missions import lose, win
+from evenodds.games.united.ring import has
+from evenodds.games.united.state import NONE, Cards, Choice, Ending, Task, UnitedRules, UnitedState, Work
+from evenodds.games.united.words import When
+from evenodds.kit.agenda import ask, pop
+from evenodds.kit.piles import take
+from evenodds.kit.programs import listens
+
+
+class Step(IntEnum):
+    START = 0
+    DRAW = auto()
+    PLAY = auto()
+    ACT = auto()
+    CHECK_HAND = auto()
+    ENDING = auto()
+    END = auto()
+
+
+@kernel
+def _wake(s: UnitedState, rules: UnitedRules, frame: Work, log: Log) -> None:
+    """Invulnerability ends, and the Threat where the Hero stands has its say."""
+    hero = s.heroes[frame.hero]
+    hero.invulnerable = False
+    if hero.arriving:
+        hero.arriving = False
+        s.standing |= 1 << frame.hero
+    if has(s.standing, frame.hero):
+        frame.amount = s.places[hero.at].hindrances.ignored_symbols
+        if frame.amount:
+            emit(log, Event.THREAT_ACTS, NONE, s.places[hero.at].threat)
+        set_off_threat(s, rules, hero.at, When.TURN_START, frame.hero, log)
+
+
+@kernel
+def _draw(s: UnitedState, rules: UnitedRules, frame: Work, log: Log) -> None:
+    hero, player = frame.hero, s.players[frame.seat]
+    bonus = 0 if rules.solo else s.heroes[hero].traits.draw_bonus
+    if player.hand.count + player.deck.count == 0:
+        lose(s, rules, Ending.OUT_OF_CARDS)
+    elif has(s.standing, hero):
+        cards.draw_quietly(s, player, 1 + bonus)
+    else:
+        s.standing |= 1 << hero
+        cards.tell(s, rules, log, Event.RECOVERS, hero)
+        cards.draw_cards(s, rules, hero, rules.recovery_draw + bonus, log)
+        announce(s, rules, When.RECOVERY, hero, s.heroes[hero].at)
+
+
+@inline
+def offer_cards(pile: Cards, kind: int, legal: Legal) -> None:
+    """Each different card of a hand, once."""
+    for index in range(pile.count):
+        repeated = False
+        for earlier in range(index):
+            repeated |= pile.cards[earlier] == pile.cards[index]
+        if not repeated:
+            offer(legal, kind, pile.cards[index])
+
+
+@kernel
+def offer_plays(s: UnitedState, frame: Work, legal: Legal) -> None:
+    offer_cards(s.players[frame.seat].hand, Choice.PLAY, legal)
+
+
+@kernel
+def play_card(s: UnitedState, rules: UnitedRules, frame: Work, card: int, log: Log) -> None:
+    """In solo the card names the Hero, whose turn only then starts."""
+    if s.story_length == len(s.storyline):
+        fail(s, Fault.FULL_ARRAY, card)
+        return
+    if rules.solo:
+        frame.hero = cards.owner_of(s, rules, card)
+    hero, team = s.heroes[frame.hero], s.teams[rules.team_of[frame.hero]]
+    take(s.players[frame.seat].hand, card)
+    played, inherited = s.storyline[s.story_length], cards.symbols_at(s, rules, team.last_played)
+    played.card, played.hero, played.facedown = card, frame.hero, hero.plays_facedown
+    before = s.storyline[team.last_played].card + 1 if inherited else 0
+    cards.tell(
+        s, rules, log, Event.PLAYS_FACEDOWN if played.facedown else Event.PLAYS, frame.hero, card, before
+    )
+    hero.plays_facedown, team.last_played = False, s.story_length
+    frame.symbols = inherited + cards.symbols_at(s, rules, s.story_length)
+    s.story_length += 1
+    if rules.solo:
+        cards.draw_cards(s, rules, frame.hero, hero.traits.draw_bonus, log)
+        _wake(s, rules, frame, log)
+    special = cards.special_of(rules, played)
+    if special != NONE:
+        cards.add_traits(s, rules, frame.hero, special)
+        if listens(rules.specials[special].script, When.ALWAYS):
+            cards.tell(s, rules, log, Event.SPECIAL, frame.hero, special)
+
+
+@kernel
+def _step(s: UnitedState, rules: UnitedRules, frame: Work, step: int, log: Log) -> None:
+    hero, player = frame.hero, s.players[frame.seat]
+    if step == Step.START:
+        s.turns += 1
+        s.gained_tokens = False
+        s.reached_adjacent = s.reached_anywhere = 0
+        if not rules.solo:
+            _wake(s, rules, frame, log)
+    elif step == Step.DRAW:
+        _draw(s, rules, frame, log)
+    elif step == Step.PLAY:
+        if player.hand.count == 0:
+            frame.at = Step.CHECK_HAND
+        elif player.plays_at_random:
+            player.plays_at_random = False
+            play_card(
+                s, rules, frame, player.hand.cards[below(cards.next_shuffle(s), player.hand.count)], log
+            )
+        else:
+            ask(s, frame.seat)
+    elif step == Step.ACT:
+        acting = begin(s, Task.ACT, frame.seat, hero, 1)
+        acting.at, acting.spot, acting.symbols = OWN_TURN, NONE, frame.symbols
+        if frame.amount:
+            begin(s, Task.IGNORE, frame.seat, hero, frame.amount)
+    elif step == Step.CHECK_HAND:
+        clear(s.efforts)
+        if s.last_blow != NONE:
+            win(s, rules, Ending.VILLAIN_DEFEATED, s.last_blow)
+        elif player.hand.count == 0 and has(s.standing, hero):
+            begin(s, Task.KO_EFFECTS, 0)
+            knock_out(s, rules, hero, log)
+    elif step == Step.ENDING:
+        announce(s, rules, When.TURN_END, hero, s.heroes[hero].at)
+    else:
+        pop(s)
+
+
+@kernel
+def advance_turn(s: UnitedState, rules: UnitedRules, frame: Work, log: Log) -> None:
+    depth = s.depth
+    while s.depth == depth and s.status == Status.RESOLVING:
+        frame.at += 1
+        _step(s, rules, frame, frame.at - 1, log)
