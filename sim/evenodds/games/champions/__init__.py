@@ -1,0 +1,1 @@
+"""Marvel Champions: The Card Game, with the Age of Apocalypse expansion and its campaign."""

@@ -1,0 +1,216 @@
+"""Before play: what each card is worth in a typical position, from its numbers and its programs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from evenodds.games.champions.bot.mind import POINT, Sketch, Thoughts, Weights
+from evenodds.games.champions.state import ChampionsRules, Face
+from evenodds.games.champions.terms import (
+    ENEMY,
+    FRIEND,
+    PLAYER_CARD,
+    Condition,
+    Do,
+    Filter,
+    Keyword,
+    Kind,
+    Quantity,
+    Stat,
+    Target,
+    Test,
+    Trigger,
+)
+from evenodds.kit.programs import END, Ability, Control, Node
+
+TYPICAL_COUNT = 1.5
+LARGEST_AMOUNT = 8
+ENCOUNTER = 3 * POINT
+# Of 1 more of a stat, for a round.
+STAT_WORTH = {
+    Stat.ATK: 70,
+    Stat.THW: 60,
+    Stat.DEF: 30,
+    Stat.REC: 20,
+    Stat.HP: 18,
+    Stat.HAND_SIZE: 110,
+    Stat.RETALIATE: 70,
+    Stat.ALLY_LIMIT: 25,
+}
+KEYWORD_WORTH = 25
+# How often in a round an ability is used. Any other trigger comes up about every other round.
+FREQUENCY = {Trigger.ACTION: 0.9, Trigger.RESOURCE: 0.9, Trigger.SPECIAL: 0.6, Trigger.FELL: 0.3}
+ONE_OFF = (Trigger.WHEN_PLAYED, Trigger.WHEN_REVEALED, Trigger.WHEN_DRAWN)
+FINDS_CARDS = (
+    Do.DRAW,
+    Do.LOOK,
+    Do.SWAP,
+    Do.DISCOUNT,
+    Do.MISSION_DISCOUNT,
+    Do.MODIFY,
+    Do.GRANT_TRAIT,
+    Do.HIRE,
+)
+
+
+class Sketcher:
+    def __init__(self, rules: ChampionsRules, mind: Weights) -> None:
+        self.rules, self.nodes = rules, rules.nodes
+        self.each: dict[int, float] = {
+            Do.ATTACK: POINT,
+            Do.THWART: mind.threat + 20,
+            Do.REMOVE_THREAT: mind.threat + 20,
+            Do.HEAL: mind.health + 15,
+            Do.PLACE_THREAT: -mind.threat,
+            Do.SUFFER: -mind.health,
+            Do.INDIRECT: -mind.health,
+            Do.DRAW: mind.card,
+            Do.DISCOUNT: mind.card,
+            Do.STRENGTHEN: POINT,
+            Do.PREVENT: mind.health + 30,
+        }
+        self.flat: dict[int, float] = {
+            Do.READY: mind.action,
+            Do.TO_HAND: 1.4 * mind.card,
+            Do.GENERATE: mind.card,
+            Do.SWAP: 0.6 * mind.card,
+            Do.TO_TOP: 0.6 * mind.card,
+            Do.SPEND: -mind.card,
+            Do.CANCEL: ENCOUNTER + POINT,
+            Do.REVEAL_TOP: -ENCOUNTER,
+            Do.DEAL_ENCOUNTER: -ENCOUNTER,
+            Do.SURGE: -ENCOUNTER,
+            Do.ACTIVATE: -ENCOUNTER,
+            Do.REVEAL: -ENCOUNTER,
+            Do.HIRE: 2 * POINT,
+            Do.DEFEND: ENCOUNTER,
+            Do.CAP: POINT,
+            Do.SPECIAL: ENCOUNTER,
+            Do.ADD_COUNTERS: 0.6 * mind.card,
+        }
+        self.mind = mind
+
+    def chain(self, at: int) -> Iterator[Node]:
+        """A program's effects, taking the first way at each fork."""
+        while at > END:
+            node = self.nodes[at]
+            if node.op == Control.EITHER:
+                node = self.nodes[node.a]
+            elif node.op == Do.FOR:
+                yield from self.chain(node.c)
+            yield node
+            at = node.next
+
+    def amount(self, at: int) -> float:
+        amount = self.nodes[at]
+        counted = 0 if not amount.a else 4 if self.nodes[amount.a].op == Quantity.TOKENS else TYPICAL_COUNT
+        return min(counted * (amount.b or 1) + amount.c, amount.e or LARGEST_AMOUNT, LARGEST_AMOUNT)
+
+    def hits_friend(self, target: Node) -> bool:
+        return target.op == Target.YOU or (target.op >= Target.ONE and target.d & ENEMY == 0)
+
+    def effect(self, node: Node) -> float:
+        if node.op <= Control.NOTHING:
+            return 0
+        amount, target = self.amount(node.b), self.nodes[node.a]
+        several = TYPICAL_COUNT if target.op == Target.EACH else 1
+        if node.op == Do.DAMAGE:
+            return several * amount * (-self.mind.health if self.hits_friend(target) else POINT)
+        if node.op == Do.STATUS:
+            return ENCOUNTER * (1 if self.hits_friend(target) == (node.c == Condition.TOUGH) else -1)
+        if node.op == Do.MODIFY:
+            on_ally = target.op == Target.HOST or target.d & FRIEND == Kind.ALLY
+            return (
+                several * amount * (45 if on_ally and node.c == Stat.HP else STAT_WORTH.get(Stat(node.c), 0))
+            )
+        if node.op in (Do.GRANT, Do.GRANT_TRAIT):
+            return KEYWORD_WORTH * (2 if node.op == Do.GRANT_TRAIT else 1)
+        if node.op == Do.DISCARD and target.op >= Target.ONE:
+            return -0.7 * self.mind.card
+        if node.op == Do.PREVENT:
+            amount = min(amount, 4)
+        return several * amount * self.each.get(node.op, 0) + self.flat.get(node.op, 0)
+
+    def program(self, at: int, stop: int = END) -> float:
+        total = 0.0
+        while at not in (stop, END):
+            node = self.nodes[at]
+            if node.op == Control.IF:
+                total += (self.program(node.next, node.b) + self.program(node.other, node.b)) / 2
+            elif node.op == Control.EITHER:
+                branches, branch = [], node.a
+                while branch != END:
+                    branches.append(self.program(self.nodes[branch].next, node.b))
+                    branch = self.nodes[branch].other
+                total += max(branches)
+            else:
+                total += self.program(node.c) if node.op == Do.FOR else self.effect(node)
+            at = node.b if node.op in (Control.IF, Control.EITHER) else node.next
+        return total
+
+    def add(self, sketch: Sketch, face: Face, ability: Ability) -> None:
+        effects, costs = list(self.chain(ability.effect)), list(self.chain(ability.cost))
+        ops, when = {node.op for node in effects}, self.nodes[ability.when]
+        worth = self.program(ability.effect) + sum(self.effect(cost) for cost in costs if cost.op != Do.READY)
+        if ability.trigger == Trigger.ACTION:
+            sketch.readies |= Do.READY in ops
+            sketch.early |= bool(ops & {*FINDS_CARDS}) and not ops & {Do.READY, Do.ATTACK, Do.THWART}
+        sketch.punishes_blocks |= ability.trigger == Trigger.FELL and face.kind & PLAYER_CARD == 0
+        spent = any(
+            node.op == Do.DISCARD and self.nodes[node.a].op == Target.SELF for node in costs + effects
+        )
+        entering = (
+            ability.trigger in (Trigger.ENTERED, Trigger.PLAYED) and self.nodes[when.b].op == Target.SELF
+        )
+        if face.kind & PLAYER_CARD and ability.trigger != Trigger.CONSTANT:
+            worth = max(worth, 0)
+        if ability.trigger == Trigger.WHEN_DEFEATED:
+            sketch.parting += int(worth / 2)
+        elif face.uses or face.counters:
+            sketch.once += int(worth * min(face.uses + face.counters, 3) * 0.9)
+        elif face.kind == Kind.EVENT or spent or entering or ability.trigger in ONE_OFF:
+            sketch.once += int(worth)
+        elif ability.trigger == Trigger.CONSTANT:
+            sketch.each_round += int(
+                worth * (0.5 if ability.condition and self.nodes[ability.condition].op != Test.FORM else 1)
+            )
+        else:
+            rare = (
+                0.4
+                if when.d == Kind.ALTER_EGO or (ability.condition and ability.trigger != Trigger.SPECIAL)
+                else 1
+            )
+            sketch.each_round += int(worth * rare * FREQUENCY.get(Trigger(ability.trigger), 0.5))
+
+    def note_counted(self, thoughts: Thoughts, hero: Face) -> None:
+        """A hero who gets a stat for each card with some trait makes those cards worth more."""
+        for index in range(hero.script.first, hero.script.end):
+            effect = self.nodes[self.rules.abilities[index].effect]
+            quantity = self.nodes[self.nodes[effect.b].a] if effect.op == Do.MODIFY else self.nodes[END]
+            target = self.nodes[quantity.a]
+            if quantity.op == Quantity.COUNT and self.nodes[target.a].op == Filter.TRAIT:
+                for number in range(1, self.rules.face_count):
+                    face = self.rules.faces[number]
+                    if face.kind & target.d and face.stats.traits >> self.nodes[target.a].a & 1:
+                        thoughts.sketches[number].each_round += STAT_WORTH.get(Stat(effect.c), 0)
+
+    def note_level(self, thoughts: Thoughts, owner: int, test: Node) -> None:
+        """From "the threat on X is at least N"."""
+        quantity = self.nodes[self.nodes[test.a].a] if test.op == Test.AT_LEAST else None
+        if quantity and quantity.op == Quantity.TOKENS and 0 < self.nodes[test.b].c < 60:
+            target = self.nodes[quantity.a]
+            thoughts.sketches[owner].watches = target.a if target.op == Target.NAMED else owner
+            thoughts.sketches[owner].levels |= 1 << self.nodes[test.b].c
+
+
+def prepare(rules: Any, mind: Weights, thoughts: Thoughts) -> None:
+    sketcher = Sketcher(rules, mind)
+    for number in range(1, rules.face_count):
+        face, sketch = rules.faces[number], thoughts.sketches[number]
+        sketch.once = sketch.each_round = sketch.parting = 0
+        for index in range(face.script.first, face.script.end):
+            sketcher.add(sketch, face, rules.abilities[index])
+            sketcher.note_level(thoughts, number, rules.nodes[rules.abilities[index].condition])
+        if face.kind == Kind.ALLY and face.stats.keywords >> Keyword.TOUGHNESS & 1:
+            sketch.once += ENCOUNTER
+    for seat in range(rules.players):
+        sketcher.note_counted(thoughts, rules.faces[rules.heroes[seat].face])

@@ -1,0 +1,144 @@
+"""Constant abilities and lasting effects, worked into each card's stats whenever the table changes."""
+
+from evenodds.engine.compiling import kernel
+from evenodds.engine.events import Log, emit
+from evenodds.engine.primitives import clear, copy
+from evenodds.engine.state import Fault, fail
+from evenodds.games.champions.events import Event
+from evenodds.games.champions.phrases import holds, how_much, seek
+from evenodds.games.champions.reading import FIRST_ICON, has, hp_left, pile, standing, table
+from evenodds.games.champions.scopes import scope_of
+from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState
+from evenodds.games.champions.tasks import defeat
+from evenodds.games.champions.terms import (
+    CHARACTER,
+    Condition,
+    Do,
+    Keyword,
+    Kind,
+    Stat,
+    Target,
+    Trigger,
+    Zone,
+)
+from evenodds.kit.programs import END, Node, listens
+
+
+@kernel
+def _modify(card: Card, effect: Node, amount: int) -> None:
+    if effect.op == Do.MODIFY:
+        card.stats.numbers[effect.c] += amount
+    elif effect.op == Do.GRANT:
+        card.stats.keywords |= 1 << effect.c
+    else:
+        card.stats.traits |= 1 << effect.c
+
+
+@kernel
+def add_lasting(s: ChampionsState, card: int, effect: int, amount: int) -> None:
+    if s.board.lasting_count == len(s.board.lasting):
+        fail(s, Fault.FULL_ARRAY, effect)
+        return
+    lasting = s.board.lasting[s.board.lasting_count]
+    lasting.card, lasting.node, lasting.amount = card, effect, amount
+    s.board.lasting_count += 1
+    s.board.stale = True
+
+
+@kernel
+def expire(s: ChampionsState, rules: ChampionsRules, period: int) -> None:
+    kept = 0
+    for index in range(s.board.lasting_count):
+        if rules.nodes[s.board.lasting[index].node].d != period:
+            copy(s.board.lasting[kept], s.board.lasting[index])
+            kept += 1
+    s.board.stale |= kept != s.board.lasting_count
+    s.board.lasting_count = kept
+
+
+@kernel
+def _apply(s: ChampionsState, rules: ChampionsRules, number: int, early: bool, log: Log) -> None:
+    """One card's constants. Traits and hit points come early, since other constants read them."""
+    card = s.board.cards[number]
+    script = rules.faces[card.face].script
+    scope = scope_of(card.seat if card.seat >= 0 else s.board.first, number, NONE, 0)
+    for index in range(script.first, script.end):
+        ability = rules.abilities[index]
+        if ability.trigger != Trigger.CONSTANT or rules.early[index] != early:
+            continue
+        if not holds(s, rules, scope, ability.condition):
+            continue
+        at = ability.effect
+        while at != END:
+            effect = rules.nodes[at]
+            at = effect.next
+            if card.zone == Zone.MISSION and rules.nodes[effect.a].op != Target.HOST:
+                continue
+            amount = how_much(s, rules, scope, effect.b)
+            target, cursor = seek(s, rules, scope, effect.a, 0)
+            while target:
+                emit(log, Event.ABILITY_USED, card.seat, index)
+                _modify(s.board.cards[target], effect, amount)
+                target, cursor = seek(s, rules, scope, effect.a, cursor)
+
+
+@kernel
+def falls(s: ChampionsState, number: int) -> bool:
+    """Whether a character's damage defeats it. A villain holds out while any villain stands."""
+    card = s.board.cards[number]
+    if standing(card) or card.doomed:
+        return False
+    cards = table(s)
+    for index in range(cards.count if card.kind == Kind.VILLAIN else 0):
+        other = s.board.cards[cards.cards[index]]
+        if other.kind == Kind.VILLAIN and (standing(other) or other.doomed):
+            return False
+    return True
+
+
+@kernel
+def _settle(s: ChampionsState, rules: ChampionsRules) -> None:
+    """What follows from the new stats."""
+    board, cards = s.board, table(s)
+    clear(board.icons)
+    board.listening = 0
+    for index in range(cards.count):
+        number = cards.cards[index]
+        card = board.cards[number]
+        board.listening |= rules.faces[card.face].script.triggers
+        for icon in range(len(board.icons)):
+            board.icons[icon] += card.stats.numbers[FIRST_ICON + icon]
+        if has(card, Keyword.FOLLOWS_FIRST_PLAYER):
+            card.seat = board.first
+        if has(card, Keyword.STALWART):
+            card.status[Condition.STUNNED] = card.status[Condition.CONFUSED] = 0
+        if card.kind & CHARACTER and hp_left(card) <= 0 and falls(s, number):
+            defeat(s, card.seat if card.seat >= 0 else board.first, NONE, number)
+
+
+@kernel
+def refresh(s: ChampionsState, rules: ChampionsRules, log: Log) -> None:
+    board = s.board
+    board.stale = False
+    for zone in range(Zone.PLAY, Zone.MISSION + 1):
+        cards = pile(s, zone, 0)
+        for index in range(cards.count):
+            card = board.cards[cards.cards[index]]
+            copy(card.stats, rules.faces[card.face].stats)
+    for index in range(board.lasting_count):
+        lasting = board.lasting[index]
+        if lasting.card:
+            _modify(board.cards[lasting.card], rules.nodes[lasting.node], lasting.amount)
+    for sweep in range(2):
+        for zone in range(Zone.PLAY, Zone.MISSION + 1):
+            cards = pile(s, zone, 0)
+            for index in range(cards.count):
+                card = board.cards[cards.cards[index]]
+                if listens(rules.faces[card.face].script, Trigger.CONSTANT) and not has(card, Keyword.BLANK):
+                    if zone == Zone.PLAY or card.kind == Kind.UPGRADE:
+                        _apply(s, rules, cards.cards[index], sweep == 0, log)
+    _settle(s, rules)
+
+
+def is_early(effect: Node) -> bool:
+    return effect.op == Do.GRANT_TRAIT or (effect.op == Do.MODIFY and effect.c == Stat.HP)
