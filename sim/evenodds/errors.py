@@ -17,6 +17,17 @@ class GameError(RuntimeError):
     """A game broke down in play: an illegal choice, a full array or an effect that never ends."""
 
 
+class CompileError(Exception):
+    """Numba could not compile a kernel."""
+
+    def __init__(self, message: str, file: str, line: int) -> None:
+        super().__init__(message, file, line)
+        self.file, self.line = file, line
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 @lru_cache(maxsize=1 << 16)
 def squash(name: str) -> str:
     """The form in which names are compared: no case, accents, spacing or punctuation."""

@@ -3,9 +3,9 @@
 import ctypes
 import inspect
 import os
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from functools import cached_property, update_wrapper
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cached_property, partial, update_wrapper
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -20,6 +20,19 @@ RECORDS = (ctypes.Structure, ctypes.Array)
 
 # What to show while code compiles. The runner puts its notice here.
 announcers: list[Callable[[], AbstractContextManager[Any]]] = [nullcontext]
+
+
+bounds_checks = [os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")]
+
+
+@contextmanager
+def checking_bounds() -> Iterator[None]:
+    """Within this, kernels raise IndexError for an index outside its `Vec`."""
+    bounds_checks.append(True)
+    try:
+        yield
+    finally:
+        bounds_checks.pop()
 
 
 def announce() -> AbstractContextManager[Any]:
@@ -50,11 +63,12 @@ class Kernel:
             self._hashing = False
 
     def entry(self, kinds: tuple[Any, ...]) -> "Entry":
-        if kinds not in self._entries:
+        key = (bounds_checks[-1], *kinds)
+        if key not in self._entries:
             from evenodds.engine.internals import linking
 
-            self._entries[kinds] = linking.entry(self, kinds)
-        return self._entries[kinds]
+            self._entries[key] = linking.entry(self, kinds)
+        return self._entries[key]
 
     def __call__(self, *args: Any, **named: Any) -> Any:
         if named or len(args) != self.py_func.__code__.co_argcount:
@@ -63,6 +77,12 @@ class Kernel:
             args = call.args
         values = tuple(ctypes.addressof(each) if isinstance(each, RECORDS) else each for each in args)
         return self.entry(tuple(map(_kind, args))).call(values)
+
+    def __reduce__(self) -> Any:
+        module = self.py_func.__module__
+        if module.startswith("evenodds.") and "<locals>" not in self.py_func.__qualname__:
+            return self.py_func.__qualname__
+        return partial(Kernel, inline=self.inline, converts_result=self.converts_result), (self.py_func,)
 
     def __repr__(self) -> str:
         return f"<kernel {self.py_func.__qualname__}>"

@@ -40,8 +40,9 @@ def setting(
 ) -> Any:
     """Declare an option, or a column of a table. `default` is REQUIRED if there is none.
 
-    `step` is the smallest change that could be printed. `ruling` marks a true/false or `Literal`
-    option that reads the rules another way. `source` is for an option whose value is a stand-in.
+    `step` is the smallest change that could be printed, or 0 for a number that is only a label.
+    `ruling` marks a true/false or `Literal` option that reads the rules another way.
+    `source` is for an option whose value is a stand-in.
     `plausible` is a stand-in's range: as values for an option, and as multiples of the value for a
     column, where it is a half to one and a half unless stated.
     """

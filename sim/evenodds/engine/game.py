@@ -80,10 +80,11 @@ class Tallied(NamedTuple):
 
 @dataclass(frozen=True)
 class Parts:
-    """A table of `Part` rows. `used` names a tally of their use, whose names are the rows' keys in order."""
+    """A table of `Part` rows. `used` names a tally of their use, over names "row" or "table.row"."""
 
     table: str
     used: str | None = None
+    drawn: bool = False  # from a deck that rivals share: its use is its draw, even when it is off
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,8 @@ class Game:
     )
 
     strategies: Mapping[str, Strategy] = field(default_factory=dict)
+    # For `rollout` and `search`: "iterations", "depth" (decisions before `evaluate` cuts in), and so on.
+    search_defaults: Mapping[str, float] = field(default_factory=dict)
     events: Mapping[Any, str] = field(default_factory=dict)  # "{seat} saves {a:square} for {b}."
     identity: str | None = None  # the per-seat column that narration calls a seat by
     standing: str = "score"  # what STANDING events measure
@@ -161,6 +164,8 @@ class Game:
     orders: Sequence[Order] = ()
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     alike: Callable[[Any], bool] = lambda content: True  # false when sides play different roles
+    # True when the stand-ins were chosen to make the game winnable, so that its difficulty only echoes them.
+    circular: Callable[[Any], bool] = lambda content: False
     summary: Callable[[Observed], Mapping[str, Any]] | None = None  # more keys for `run`
     notes: Callable[[Any], Sequence[str]] = lambda content: ()  # shown with every result
     # "module:function" of (figure, observed) -> a title that states the finding, or None to skip it

@@ -6,11 +6,11 @@ from typing import Annotated, Any, NamedTuple
 
 from evenodds.engine.choices import MAX_CHOICES, Legal, any_choice, is_legal
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.events import Log
+from evenodds.engine.events import STANDING, Log, emit
 from evenodds.engine.game import Game
 from evenodds.engine.primitives import call_compiled, clear, unsigned, word_at, words_in
 from evenodds.engine.records import I64, U64, Flag, Span, Vec
-from evenodds.engine.state import MAX_SEATS, Fault, Row, Rules, State, Status, fail
+from evenodds.engine.state import MAX_SEATS, NOBODY, Fault, Row, Rules, State, Status, fail
 from evenodds.engine.strategy import Mind
 from evenodds.engine.streams import GOLDEN_GAMMA, STRATEGY_PURPOSE, derive, happens, mix, start
 
@@ -121,7 +121,7 @@ def one_game(game: Game, ask: Callable[..., int]) -> Callable[..., bool]:
                     choice = any_choice(legal, mind.rng)
                 else:
                     choice = ask(s, rules, legal, mind)
-                    if job.stop[0]:
+                    if job.stop[0] or s.status == Status.FAULTED:  # a look-ahead passes its fault on
                         return False
                     if not is_legal(legal, choice):
                         fail(s, Fault.ILLEGAL_CHOICE, choice)
@@ -137,6 +137,7 @@ def one_game(game: Game, ask: Callable[..., int]) -> Callable[..., bool]:
         row.index, row.rounds, row.turns, row.decisions = index, s.rounds, s.turns, decisions
         row.ending, row.winners = s.ending, s.winners
         outcome(s, rules, row)
+        emit(log, STANDING, NOBODY, s.winners, s.ending)  # closes this game's standings
         return True
 
     return play_one

@@ -1,9 +1,11 @@
 """A strategy with values for its parameters, and its memory when it takes a seat."""
 
 import ctypes
+import itertools
 import operator
+import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -19,6 +21,7 @@ from evenodds.errors import InputError, match
 
 CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 5)
 NO_ANSWER = -1
+_numbers = itertools.count(1)
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,11 @@ class Player:
     name: str
     strategy: Strategy
     values: Mapping[str, float] = field(default_factory=dict)
+    findable: bool = True  # by its name, from another process
 
     def __str__(self) -> str:
         given = ",".join(f"{name}={value:.12g}" for name, value in self.values.items())
-        return f"{self.name}:{given}" if given else self.name
+        return f"{self.name}{',' if '.py:' in self.name else ':'}{given}" if given else self.name
 
     def tuned(self, given: Mapping[str, Any]) -> "Player":
         """The same player with more of its parameters set."""
@@ -48,14 +52,13 @@ class Player:
             if limits.whole and value != int(value):
                 raise InputError(f"{self.name}: {name} must be a whole number, not {text}.")
             values[name] = int(value) if limits.whole else value
-        return Player(self.name, self.strategy, values)
+        return replace(self, values=values)
 
-    def equip(self, rules: Any, mind: Any, scratch: Any) -> None:
+    def equip(self, rules: Any, mind: Any, scratch: Any) -> object:
         """Write the parameters into a mind, and let the strategy prepare its scratch."""
         values = {name: each.default for name, each in self.strategy.parameters.items()} | dict(self.values)
         fill(mind, slips=round(values.pop("mistakes") * CERTAIN), **values)
-        if self.strategy.prepare:
-            self.strategy.prepare(rules, mind, scratch)
+        return self.strategy.prepare(rules, mind, scratch) if self.strategy.prepare else None
 
 
 @kernel
@@ -73,10 +76,15 @@ def _by_addresses(function: Callable[..., int], kinds: tuple[Any, ...]) -> Calla
 
 
 @cache
+def _interpreted_address(function: Callable[..., int], kinds: tuple[Any, ...]) -> int:
+    number = next(_numbers)
+    INTERPRETED_STRATEGIES[number] = _by_addresses(function, kinds)
+    return number
+
+
 def _function_address(function: Callable[..., int], kinds: tuple[Any, ...]) -> int:
     if not isinstance(function, Kernel):
-        INTERPRETED_STRATEGIES.append(_by_addresses(function, kinds))
-        return len(INTERPRETED_STRATEGIES) - 1
+        return _interpreted_address(function, kinds)
     entry = function.entry(kinds)
     if not entry.returns_whole_number:
         raise InputError(
@@ -92,8 +100,8 @@ class Seated:
         strategy = player.strategy
         self.mind: Any = new(strategy.mind)
         self.scratch = new_array(strategy.scratch, 1)[0]
-        self.raised: Exception | None = None
-        player.equip(rules, self.mind, self.scratch)
+        self.raised: str | None = None
+        self._kept = player.equip(rules, self.mind, self.scratch)
         kinds = tuple(map(layout, (game.state, game.rules, Legal, strategy.mind, strategy.scratch)))
         choose = strategy.choose
         if strategy.python and not INTERPRETED:
@@ -109,6 +117,7 @@ class Seated:
     def _answer(self, *addresses: int) -> int:
         try:
             return self._python(*addresses)
-        except Exception as error:  # it cannot cross compiled code; the runner raises it again
-            self.raised = error
+        except Exception as error:  # it cannot cross compiled code; the runner reports it
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            self.raised = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
             return NO_ANSWER

@@ -8,7 +8,7 @@ from evenodds.engine.records import address
 
 T = TypeVar("T")
 ALL_BITS = (1 << 64) - 1
-INTERPRETED_STRATEGIES: list[Callable[..., int]] = []
+INTERPRETED_STRATEGIES: dict[int, Callable[..., int]] = {}
 
 
 def clear(record: Any) -> None:

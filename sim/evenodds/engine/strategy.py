@@ -44,14 +44,14 @@ class Strategy:
     """A player. It reads only what its seat may know, changes nothing and remembers nothing.
 
     `scratch` is a record to think in. `prepare(rules, mind, scratch)` may fill it before play with
-    tables that depend on the rules alone.
+    tables that depend on the rules alone; whatever it returns is kept alive as long as the scratch.
     """
 
     choose: Callable[..., int]
     about: str
     mind: type[Mind] = Mind
     scratch: type = NoScratch
-    prepare: Callable[[Any, Any, Any], None] | None = None
+    prepare: Callable[[Any, Any, Any], object] | None = None
     defaults: Mapping[str, float] = field(default_factory=dict)  # in place of those that `mind` declares
     python: bool = False  # run `choose` as plain Python
 

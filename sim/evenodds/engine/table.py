@@ -56,9 +56,11 @@ def describe_fault(game: Game, names: Names, s: Any, strategy: str = "") -> str:
 class Table:
     """Game `index` of `seed`, at its first decision. `state` and `rules` may be edited freely."""
 
-    def __init__(self, game: Game, content: Any = None, seed: int = 1, index: int = 0) -> None:
+    def __init__(
+        self, game: Game, content: Any = None, seed: int = 1, index: int = 0, packed: Any = None
+    ) -> None:
         self.game, self.content = game, content or game.configured()
-        self.rules, self.names = game.packed(self.content)
+        self.rules, self.names = packed or game.packed(self.content)
         self.state: Any = new(game.state)
         self.legal = new(Legal)
         self.listener = Listener(game, self.names, record=range(MAX_EVENT_KINDS))

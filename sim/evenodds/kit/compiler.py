@@ -40,6 +40,7 @@ class Compiler:
         )
         self.origins = [""]  # the place of each node: return it from `pack` as the names "node"
         self.ability_count = 1
+        self._effects: list[int] = []
         self.problems: list[str] = []
         self._where, self._owner = "", 0
 
@@ -81,6 +82,10 @@ class Compiler:
         for index in range(self.ability_count - 1, 0, -1):
             ability = self.rules.abilities[index]
             ability.next_listener, first_listener[ability.trigger] = first_listener[ability.trigger], index
+
+    def effect_nodes(self, first: int = 1) -> list[int]:
+        """The game's own effects from this node on, for checks that a pattern cannot express."""
+        return [at for at in self._effects if at >= first]
 
     def finish(self) -> Sequence[str]:
         """Refuse all the cards that could not be read, or return `origins`."""
@@ -150,7 +155,8 @@ class Compiler:
                 return then
         if [str(part).lower() for part in parts] == ["nothing"]:
             return self._node(Control.NOTHING, then)
-        return self._phrase(tree, then)
+        self._effects.append(self._phrase(tree, then))
+        return self._effects[-1]
 
     def _condition(self, tree: Tree[Any], holds: int, fails: int) -> int:
         parts = tree.children

@@ -133,3 +133,9 @@ def branch_lister(possible: Callable[[Any, Any, Any, int], bool]) -> Callable[[A
 @inline
 def take_branch(rules: Any, frame: Frame, choice: int) -> None:
     frame.at = rules.nodes[first(choice)].next
+
+
+@kernel
+def every_branch(s: Any, rules: Any, frame: Frame, at: int) -> bool:
+    """For `branch_lister`, in a game where any branch may be chosen."""
+    return True

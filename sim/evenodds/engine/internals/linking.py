@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, get_type_hints
 import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import bytecode, compiler, config, types
+from numba.core import bytecode, compiler, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
@@ -26,16 +26,17 @@ from numba.core.typing.typeof import typeof_impl
 from numba.extending import intrinsic
 
 from evenodds.engine import cache as store
-from evenodds.engine.compiling import Kernel, announce
+from evenodds.engine.compiling import Kernel, announce, bounds_checks
 from evenodds.engine.internals.pointers import Pointer, VecType, lowerings, numba_type, typings, widened
 from evenodds.engine.internals.primitives import as_pointer
 from evenodds.engine.records import U64
+from evenodds.errors import CompileError
 
 # Numba numbers its symbols from 1 in each process, so cached code from two processes would collide.
 bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 
 DECLARED: dict[Any, Any] = {int: types.int64, bool: types.boolean, float: types.float64, U64: types.uint64}
-CompileError = numba.core.errors.NumbaError
+COMPILER_DEPTH = 6000  # Numba compiles a callee from deep inside its caller
 
 
 class Unit(NamedTuple):
@@ -63,13 +64,13 @@ _units: dict[str, Unit] = {}
 def _toolchain() -> str:
     own = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
     machine = cpu_target.target_context.codegen().magic_tuple()
-    return store.digest(
-        *own, sys.version, numba.__version__, np.__version__, machine, bool(config.BOUNDSCHECK)
-    )
+    return store.digest(*own, sys.version, numba.__version__, np.__version__, machine)
 
 
 def _key(what: str, kernel: Kernel, args: tuple[Any, ...]) -> str:
-    return store.digest(what, _toolchain(), kernel.fingerprint, [str(each) for each in args])
+    return store.digest(
+        what, _toolchain(), bounds_checks[-1], kernel.fingerprint, [str(each) for each in args]
+    )
 
 
 def _optimise(module: Any, whole: bool) -> None:
@@ -97,14 +98,20 @@ def _compile(function: Any, args: tuple[Any, ...], returns: Any, *, inner: bool,
     flags = compiler.Flags()
     flags.nrt, flags.error_model, flags.no_cfunc_wrapper = False, "numpy", True
     flags.no_compile = flags.no_cpython_wrapper = inner
-    flags.release_gil, flags.forceinline, flags.boundscheck = not inner, inline, bool(config.BOUNDSCHECK)
+    flags.release_gil, flags.forceinline, flags.boundscheck = not inner, inline, bounds_checks[-1]
     flags.no_rewrites = True
     library = target.codegen().create_library(function.__qualname__)
     library.enable_object_caching()
     library._optimize_functions = lambda module: _optimise(module, whole=False)
     library._optimize_final_module = lambda: _optimise(library._final_module, whole=True)
     library.pieces = []
-    return compiler.compile_extra(typing, target, function, args, returns, flags, {}, library=library)
+    try:
+        return compiler.compile_extra(typing, target, function, args, returns, flags, {}, library=library)
+    except (numba.core.errors.NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
+        # Not Numba's own class, which it would catch and retry at every level of calls.
+        code, place = function.__code__, getattr(error, "loc", None)
+        line = place.line if place and place.filename == code.co_filename else code.co_firstlineno
+        raise CompileError(str(error), code.co_filename, line) from None
 
 
 def _keep(module: Any, prefix: str) -> str:
@@ -183,10 +190,7 @@ def _callable_type(kernel: Kernel) -> Any:
         key = kernel
 
         def generic(self, args: Any, kws: Any) -> Any:
-            try:
-                return typed(tuple(map(widened, args)), tuple(kws.items()))
-            except CompileError as error:
-                raise KernelError(error) from None  # past Numba, which would retry at every level
+            return typed(tuple(map(widened, args)), tuple(kws.items()))
 
     @lowerings.lower(kernel, types.VarArg(types.Any))
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -194,14 +198,6 @@ def _callable_type(kernel: Kernel) -> Any:
 
     cpu_target.target_context.install_registry(lowerings)
     return types.Function(Call)
-
-
-class KernelError(Exception):
-    """Numba could not compile a kernel."""
-
-    def __init__(self, cause: Exception) -> None:
-        super().__init__(str(cause))
-        self.place = getattr(cause, "loc", None)
 
 
 def _link(library: Any, root: str) -> None:
@@ -266,14 +262,12 @@ def entry(kernel: Kernel, given: tuple[Any, ...]) -> Entry:
     names = inspect.signature(kernel.py_func).parameters
     kinds = parameter_types(kernel, dict(zip(names, map(type_of, given), strict=True)))
     key = _key("entry", kernel, kinds)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), COMPILER_DEPTH))
     if (stored := store.load(key)) is not None:
         result = compiler.CompileResult._rebuild(cpu_target.target_context, *stored)
     else:
         with announce():
-            try:
-                result = _build_entry(kernel, kinds)
-            except CompileError as error:
-                raise KernelError(error) from None
+            result = _build_entry(kernel, kinds)
         store.save(key, result._reduce())
     address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
     return Entry(result.entry_point, address, result.signature.return_type == types.int64, result)

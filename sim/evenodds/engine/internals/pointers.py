@@ -10,11 +10,12 @@ from functools import cache
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, config, errors, types
+from numba.core import cgutils, errors, types
 from numba.core.datamodel import models, register_default
 from numba.core.imputils import Registry as Lowerings
 from numba.core.typing import templates
 
+from evenodds.engine import compiling
 from evenodds.engine.cache import digest
 from evenodds.errors import nearest
 
@@ -104,7 +105,7 @@ def _store(context: Any, builder: Any, place: Any, kind: Any, value: Any, given:
 
 def _item(context: Any, builder: Any, vec: VecType, start: Any, index: Any, given: Any) -> Any:
     index = context.cast(builder, index, given, types.int64)
-    if config.BOUNDSCHECK:
+    if compiling.bounds_checks[-1]:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, WORD(vec.length or 1 << 62))):
             where = builder.function.name
             context.call_conv.return_user_exc(builder, IndexError, (f"index outside {vec} in {where}",))

@@ -1,0 +1,3 @@
+from evenodds.cli import main
+
+main()

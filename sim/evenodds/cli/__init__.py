@@ -1,0 +1,44 @@
+"""The `evenodds` command: parse, call the Python function of the same name, print."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+from evenodds.errors import GameError, InputError
+from evenodds.games import built_in_games
+
+BAD_INPUT, INTERRUPTED, FAILED = 2, 130, 1
+
+
+def main() -> None:
+    # The studies multiply only small matrices; idle BLAS threads would spin on the cores that play.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    import typer
+
+    from evenodds.cli.commands import app
+
+    for package in built_in_games().values():
+        if find_spec(f"{package}.commands"):
+            for name, command in import_module(f"{package}.commands").COMMANDS.items():
+                app.command(name)(command)
+    try:
+        status = app(standalone_mode=False, prog_name="evenodds") or 0
+    except typer.TyperException as error:
+        status = _fail(error.format_message(), BAD_INPUT)
+    except InputError as error:
+        status = _fail(str(error), BAD_INPUT)
+    except (GameError, OSError) as error:
+        status = _fail(getattr(error, "strerror", None) or str(error), FAILED)
+    except (KeyboardInterrupt, typer.Abort):
+        status = INTERRUPTED
+    if status == INTERRUPTED:
+        print("Interrupted.", file=sys.stderr, flush=True)
+        os._exit(INTERRUPTED)  # without waiting for a compile or a long search on another thread
+    sys.exit(status)
+
+
+def _fail(message: str, status: int) -> int:
+    for line in message.splitlines():
+        print(f"error: {line}", file=sys.stderr)
+    return status

@@ -1,0 +1,115 @@
+"""Drawing S.H.I.E.L.D. and Villains cards, and finding whom they hit."""
+
+from enum import IntEnum, auto
+
+from evenodds.engine.compiling import kernel
+from evenodds.engine.events import Log, emit
+from evenodds.engine.state import NOBODY, next_seat
+from evenodds.games.avengers.locations import roll_hero_die
+from evenodds.games.avengers.powers import can_react, threaten
+from evenodds.games.avengers.state import (
+    VILLAINS_DECK,
+    AvengersRules,
+    AvengersState,
+    Event,
+    Rolling,
+    Task,
+    Threat,
+    Work,
+)
+from evenodds.games.avengers.words import Effect, Trigger
+from evenodds.kit.agenda import PROGRAM, ask, pop, push
+from evenodds.kit.piles import put_on_bottom
+from evenodds.kit.programs import END
+from evenodds.kit.property.decks import turn_over
+
+
+class Hit(IntEnum):
+    ROLL = 0
+    ROLLED = auto()
+    NEXT_VICTIM = auto()
+    SUFFER = auto()
+
+
+@kernel
+def would_cost(s: AvengersState, rules: AvengersRules, seat: int, program: int) -> bool:
+    while program != END:
+        node = rules.nodes[program]
+        if (
+            (node.op == Effect.LOSE and s.power[seat] > 0)
+            or (node.op == Effect.LOSE_LOCATIONS and s.deeds.held[seat] != 0)
+            or node.op == Effect.GO_TO_JAIL
+        ):
+            return True
+        program = node.next
+    return False
+
+
+@kernel
+def play_card(s: AvengersState, rules: AvengersRules, seat: int, deck: int, card: int, log: Log) -> None:
+    put_on_bottom(s, s.decks[deck], card)
+    emit(log, Event.CARD, seat, card)
+    if can_react(s, Trigger.TARGETED) >> seat & 1:
+        hit = push(s, Work.HIT, seat, Hit.NEXT_VICTIM)
+        hit.seats, hit.amount = 1 << seat, rules.cards[card]
+    else:
+        push(s, PROGRAM, seat, rules.cards[card])
+
+
+@kernel
+def advance_villains(s: AvengersState, rules: AvengersRules, frame: Task, log: Log) -> None:
+    deck = s.decks[VILLAINS_DECK]
+    s.to_draw = min(s.to_draw, deck.count)
+    for index in range(s.to_draw):
+        s.drawn[index] = turn_over(deck)
+    if s.to_draw > 1:
+        ask(s, frame.seat)
+    elif s.to_draw:
+        choose_villains_card(s, rules, frame, s.drawn[0], log)
+    else:
+        pop(s)
+
+
+@kernel
+def choose_villains_card(s: AvengersState, rules: AvengersRules, frame: Task, card: int, log: Log) -> None:
+    """All the drawn cards go to the bottom, the played one first."""
+    seat, skipped = frame.seat, False
+    pop(s)
+    play_card(s, rules, seat, VILLAINS_DECK, card, log)
+    for index in range(s.to_draw):
+        if skipped or s.drawn[index] != card:
+            put_on_bottom(s, s.decks[VILLAINS_DECK], s.drawn[index])
+            emit(log, Event.DISCARDS, seat, s.drawn[index])
+        else:
+            skipped = True
+
+
+@kernel
+def advance_hit(s: AvengersState, rules: AvengersRules, hit: Task, log: Log) -> None:
+    """Make all the rolls, then hit each rolled hero once, in seat order from the drawer."""
+    if hit.at == Hit.ROLLED:
+        victim = s.seat_of[s.hero_die]
+        if victim != NOBODY:
+            hit.seats |= 1 << victim
+        if victim != NOBODY or not rules.reroll_absent_hero:
+            hit.left -= 1
+        hit.at = Hit.ROLL if hit.left else Hit.NEXT_VICTIM
+    if hit.at == Hit.ROLL:
+        hit.at = Hit.ROLLED
+        roll_hero_die(s, rules, hit.seat, Rolling.VILLAINS, log)
+    elif hit.at == Hit.SUFFER:
+        hit.at = Hit.NEXT_VICTIM
+        if not s.cancelled:
+            push(s, PROGRAM, hit.other, hit.amount)
+    elif hit.seats == 0:
+        pop(s)
+    else:
+        victim = hit.seat
+        while not hit.seats >> victim & 1:
+            victim = next_seat(rules, victim)
+        hit.seats &= ~(1 << victim)
+        if can_react(s, Trigger.TARGETED) >> victim & 1 and would_cost(s, rules, victim, hit.amount):
+            hit.at, hit.other = Hit.SUFFER, victim
+            threaten(s, rules, victim, Threat.CARD, hit.amount)
+        else:
+            push(s, PROGRAM, victim, hit.amount)

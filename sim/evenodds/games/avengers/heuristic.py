@@ -1,0 +1,201 @@
+"""A practised player: it keeps a superpower for a moment that is worth it, and spends it before GO."""
+
+from evenodds.engine.choices import first, kind_of, second
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.primitives import lowest_bit
+from evenodds.engine.records import I32
+from evenodds.engine.strategy import Mind, parameter
+from evenodds.games.avengers.locations import can_save, score
+from evenodds.games.avengers.state import (
+    AvengersRules,
+    AvengersState,
+    Choice,
+    Kind,
+    Rolling,
+    Task,
+    Threat,
+    Work,
+)
+from evenodds.games.avengers.turn import DIE_SIDES
+from evenodds.games.avengers.values import income, saving, visiting, weighed
+from evenodds.games.avengers.words import Effect
+from evenodds.kit.agenda import current
+from evenodds.kit.choosing import best_by
+from evenodds.kit.programs import END
+
+NEVER = -1 << 30
+
+
+class Weights(Mind):
+    patience: I32 = parameter(6, "Power that a use must gain, for each space still to go before GO.", 0, 30)
+    reroll_patience: I32 = parameter(
+        80, "What a re-roll must gain on top of that, as chances come often.", 0, 400
+    )
+    shield_card: I32 = parameter(90, "The worth of a S.H.I.E.L.D. card.", 0, 300)
+    villains_card: I32 = parameter(20, "The harm of drawing a Villains card.", 0, 200)
+    jail: I32 = parameter(40, "The harm of jail, besides its fee and the ground lost.", 0, 400)
+    stride: I32 = parameter(7, "The worth of being one space nearer to GO.", 0, 30)
+
+
+@inline
+def _landing(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, steps: int) -> int:
+    """What it is worth to the seat that the mover goes this far."""
+    mover, gain = s.mover, steps * mind.stride
+    space = s.position[mover] + steps
+    while space >= rules.size:
+        space -= rules.size
+    kind = rules.spaces[space].kind
+    if kind == Kind.LOCATION:
+        return weighed(rules, seat, mover, gain) + visiting(s, rules, seat, mover, space)
+    if kind == Kind.SHIELD:
+        gain += mind.shield_card
+    elif kind == Kind.VILLAINS:
+        gain -= mind.villains_card
+    elif kind == Kind.GO_TO_JAIL:
+        gain -= mind.jail + rules.jail_fee + (space - rules.jail) * mind.stride
+    return weighed(rules, seat, mover, gain)
+
+
+@kernel
+def _harm(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
+    """What a program that hits the seat costs it."""
+    harm = 0
+    while program != END:
+        node = rules.nodes[program]
+        if node.op == Effect.LOSE:
+            harm += min(node.a, s.power[seat])
+        elif node.op == Effect.COLLECT:
+            harm -= node.a
+        elif node.op == Effect.GO_TO_JAIL:
+            harm += mind.jail + rules.jail_fee
+        elif node.op == Effect.LOSE_LOCATIONS and s.deeds.held[seat]:
+            harm += node.a * (rules.marker_bonus + income(s, rules, seat, lowest_bit(s.deeds.held[seat])))
+        program = node.next
+    return harm
+
+
+@kernel
+def _program_worth(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
+    worth = -_harm(s, rules, mind, seat, program)
+    while program != END:
+        node = rules.nodes[program]
+        if node.op == Effect.HIT:
+            for victim in range(rules.players):
+                harm = (
+                    _harm(s, rules, mind, victim, node.b) * min(node.a, rules.hero_count) // rules.hero_count
+                )
+                worth -= weighed(rules, seat, victim, harm)
+        elif node.op == Effect.TAKE:
+            worth += node.a
+        elif node.op in (Effect.SAVE_FREE, Effect.REACTIVATE, Effect.ADVANCE_TO, Effect.ADVANCE_TO_UNSAVED):
+            worth += mind.shield_card
+        program = node.next
+    return worth
+
+
+@kernel
+def _hero_face(
+    s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, roller: Task, hero: int
+) -> int:
+    rolled = s.seat_of[hero]
+    if rolled < 0:
+        return 0
+    if roller.kind == Work.BACKUP:
+        space = roller.other
+        able = can_save(s, rules, rolled, space)
+        return saving(s, rules, seat, rolled, space, rules.spaces[space].cost) if able else 0
+    if roller.seats >> rolled & 1:
+        return 0
+    return -weighed(rules, seat, rolled, _harm(s, rules, mind, rolled, roller.amount))
+
+
+@kernel
+def _reroll_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, needed: int) -> int:
+    """The average roll against this one. A roll that does little harm is not worth averaging."""
+    total = 0
+    if s.rolling == Rolling.DICE:
+        rolled = _landing(s, rules, mind, seat, s.first_die + s.second_die)
+        if s.first_die == s.second_die and s.doubles + 1 == rules.doubles_to_jail:
+            rolled = weighed(
+                rules, seat, s.mover, -mind.jail - rules.jail_fee - rules.size * mind.stride // 2
+            )
+        if rolled > -needed // 2:
+            return 0
+        for steps in range(2, 2 * DIE_SIDES + 1):
+            total += (DIE_SIDES - abs(steps - DIE_SIDES - 1)) * _landing(s, rules, mind, seat, steps)
+        return total // DIE_SIDES**2 - rolled
+    depth = s.depth - 1
+    while s.frames[depth].kind not in (Work.BACKUP, Work.HIT):
+        depth -= 1
+    rolled = _hero_face(s, rules, mind, seat, s.frames[depth], s.hero_die)
+    if rolled > -needed // 2:
+        return 0
+    for hero in range(rules.hero_count):
+        total += _hero_face(s, rules, mind, seat, s.frames[depth], hero)
+    return total // rules.hero_count - rolled
+
+
+@inline
+def _swap_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, one: int, other: int) -> int:
+    gain = (s.position[other] - s.position[one]) * mind.stride
+    return weighed(rules, seat, one, gain) + weighed(rules, seat, other, -gain)
+
+
+@kernel
+def _power_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
+    """What using the power now gains, over keeping it."""
+    node, gain = rules.nodes[program], 0
+    keep = mind.patience * max(rules.size - s.position[seat] - DIE_SIDES, 0) // s.uses[seat]
+    if node.op == Effect.REROLL:
+        keep += mind.reroll_patience
+        gain = _reroll_gain(s, rules, mind, seat, keep)
+    elif node.op == Effect.EXTRA_STEPS:
+        rolled = s.first_die + s.second_die
+        plain = _landing(s, rules, mind, seat, rolled)
+        for steps in range(rolled + 1, rolled + node.a + 1):
+            restored = s.position[seat] + steps >= rules.size
+            gain = max(gain, _landing(s, rules, mind, seat, steps) - plain + (keep if restored else 0))
+    elif node.op == Effect.SWAP:
+        for other in range(rules.players):
+            if not s.jailed >> other & 1:
+                gain = max(gain, _swap_gain(s, rules, mind, seat, seat, other))
+        keep //= 2  # the swap itself brings GO nearer
+    elif node.op == Effect.DRAW_MORE:
+        return 1
+    elif node.op != Effect.CANCEL:
+        gain = _program_worth(s, rules, mind, seat, program)
+        keep //= 2
+    elif s.threat == Threat.CARD:
+        gain, keep = _harm(s, rules, mind, seat, s.at_stake), keep // 2
+    elif s.threat == Threat.PAYMENT:
+        gain = s.at_stake + s.at_stake // 2
+    elif s.threat == Threat.SWAP:
+        gain = (s.position[seat] - s.at_stake) * mind.stride
+    else:
+        gain = -_reroll_gain(s, rules, mind, seat, NEVER)
+    return gain - keep
+
+
+@inline
+def _worth(s: AvengersState, rules: AvengersRules, mind: Weights, choice: int) -> int:
+    seat, kind, picked = s.seat, kind_of(choice), first(choice)
+    if kind == Choice.PASS:
+        return 0
+    if kind == Choice.USE_POWER:
+        return 2 * _power_gain(s, rules, mind, seat, rules.abilities[picked].effect) - 1
+    if kind == Choice.STEPS:
+        return _landing(s, rules, mind, seat, s.first_die + s.second_die + picked)
+    if kind == Choice.SWAP:
+        return _swap_gain(s, rules, mind, seat, picked, second(choice))
+    if kind == Choice.PLAY_CARD:
+        return _program_worth(s, rules, mind, seat, rules.cards[picked])
+    if kind == Choice.LOSE_LOCATION:
+        return -income(s, rules, seat, picked)
+    if kind == Choice.SAVE_LOCATION:
+        return saving(s, rules, seat, seat, picked, 0)
+    if kind == Choice.TAKE_FROM:
+        return 16 * min(s.power[picked], current(s).amount) + score(s, rules, picked)
+    return _program_worth(s, rules, mind, seat, rules.nodes[picked].next)
+
+
+heuristic = best_by(_worth)

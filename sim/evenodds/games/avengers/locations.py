@@ -1,0 +1,119 @@
+"""Saving locations, calling for backup, paying power-ups, and the end of the game."""
+
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.events import Log, emit
+from evenodds.engine.primitives import count_bits
+from evenodds.engine.state import NOBODY, finish
+from evenodds.engine.streams import below, happens
+from evenodds.games.avengers.powers import EVERYONE, open_window, threaten
+from evenodds.games.avengers.state import (
+    ALL_SAVED,
+    AvengersRules,
+    AvengersState,
+    Event,
+    Rolling,
+    Task,
+    Threat,
+    Work,
+)
+from evenodds.games.avengers.words import Trigger
+from evenodds.kit.agenda import pop, push
+from evenodds.kit.property.holdings import BANK, convey, holds_all, pay_what_you_can
+
+ROLLED = 1  # a step of a BACKUP frame
+
+
+@inline
+def score(s: AvengersState, rules: AvengersRules, seat: int) -> int:
+    return s.power[seat] + rules.marker_bonus * count_bits(s.deeds.held[seat])
+
+
+@inline
+def has_marker(s: AvengersState, rules: AvengersRules, seat: int) -> bool:
+    return count_bits(s.deeds.held[seat]) < rules.markers
+
+
+@inline
+def can_save(s: AvengersState, rules: AvengersRules, seat: int, space: int) -> bool:
+    return s.power[seat] >= rules.spaces[space].cost and has_marker(s, rules, seat)
+
+
+@inline
+def power_up_due(s: AvengersState, rules: AvengersRules, space: int, owner: int) -> int:
+    location = rules.spaces[space]
+    return location.power_up * (rules.set_multiplier if holds_all(s.deeds.held[owner], location.group) else 1)
+
+
+@kernel
+def save(s: AvengersState, rules: AvengersRules, seat: int, space: int, cost: int, log: Log) -> None:
+    """Saving the last location ends the game at once. Tied leaders share the win."""
+    s.power[seat] -= cost
+    convey(s.deeds, space, seat)
+    emit(log, Event.SAVES, seat, space, cost)
+    if s.deeds.unowned:
+        return
+    best, winners = -1, 0
+    for each in range(rules.players):
+        total = score(s, rules, each)
+        emit(log, Event.SCORES, each, s.power[each], count_bits(s.deeds.held[each]), total)
+        if total > best:
+            best, winners = total, 0
+        if total == best:
+            winners |= 1 << each
+    finish(s, ALL_SAVED, winners)
+
+
+@inline
+def land_on_location(s: AvengersState, rules: AvengersRules, seat: int, space: int, log: Log) -> None:
+    owner = s.deeds.owner[space]
+    if owner == BANK:
+        if can_save(s, rules, seat, space):
+            save(s, rules, seat, space, rules.spaces[space].cost, log)
+        else:
+            emit(log, Event.NEEDS_BACKUP, seat, space)
+            push(s, Work.BACKUP, seat).other = space
+    elif owner == seat:
+        return
+    elif s.jailed >> owner & 1:
+        emit(log, Event.OWNER_JAILED, owner)
+    elif not happens(s.shouts, rules.shout_chance[owner]):
+        emit(log, Event.NO_SHOUT, owner)
+    elif rules.shield_blocks_power_up and s.power[seat] > 0:
+        push(s, Work.POWER_UP, seat).other = space
+        threaten(s, rules, seat, Threat.PAYMENT, min(power_up_due(s, rules, space, owner), s.power[seat]))
+    else:
+        pay_power_up(s, rules, seat, space, log)
+
+
+@inline
+def pay_power_up(s: AvengersState, rules: AvengersRules, seat: int, space: int, log: Log) -> None:
+    """A short payer gives all they have, and owes nothing more."""
+    owner = s.deeds.owner[space]
+    if owner != BANK:
+        paid = pay_what_you_can(s.power, seat, owner, power_up_due(s, rules, space, owner))
+        emit(log, Event.POWER_UP, seat, space, paid, owner)
+
+
+@kernel
+def roll_hero_die(s: AvengersState, rules: AvengersRules, seat: int, rolling: int, log: Log) -> None:
+    s.hero_die, s.rolling = below(s.hero_dice[seat], rules.hero_count), rolling
+    emit(log, Event.HERO_DIE, seat, s.hero_die)
+    open_window(s, rules, Trigger.ANY_ROLL, EVERYONE)
+
+
+@kernel
+def advance_backup(s: AvengersState, rules: AvengersRules, frame: Task, log: Log) -> None:
+    """Roll until the die shows a hero who can pay. If nobody can, the location stays unsaved."""
+    space, able = frame.other, 0
+    for seat in range(rules.players):
+        able |= can_save(s, rules, seat, space) << seat
+    helper = s.seat_of[s.hero_die] if frame.at == ROLLED else NOBODY
+    if s.deeds.owner[space] != BANK or not able:
+        emit(log, Event.NOBODY_CAN, frame.seat, space)
+        pop(s)
+    elif helper != NOBODY and able >> helper & 1:
+        pop(s)
+        save(s, rules, helper, space, rules.spaces[space].cost, log)
+    else:
+        frame.at = ROLLED
+        roll_hero_die(s, rules, frame.seat, Rolling.BACKUP, log)

@@ -1,0 +1,110 @@
+"""When superpowers may be used: a window asks each hero who can react, in seat order from the mover."""
+
+from evenodds.engine.choices import Legal, offer
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.events import Log, emit
+from evenodds.engine.primitives import count_bits
+from evenodds.engine.state import NOBODY, next_seat
+from evenodds.games.avengers.state import AvengersRules, AvengersState, Choice, Event, Task, Work
+from evenodds.games.avengers.words import Test, Trigger
+from evenodds.kit.agenda import PROGRAM, ask, pop, push
+from evenodds.kit.programs import END, Node, condition_reader
+
+EVERYONE = 0x3F
+
+
+@kernel
+def _test(s: AvengersState, rules: AvengersRules, frame: Task, node: Node) -> bool:
+    has = s.power[frame.seat] if node.op == Test.POWER_AT_LEAST else count_bits(s.deeds.held[frame.seat])
+    return has >= node.a
+
+
+holds = condition_reader(_test)
+
+
+@inline
+def can_react(s: AvengersState, trigger: int) -> int:
+    """The seats with an active power for this moment, their own or one that they can copy."""
+    seats = s.listeners[trigger] & s.active
+    if seats or s.absent_triggers >> trigger & 1:
+        seats |= s.listeners[Trigger.ALWAYS] & s.active
+    return seats
+
+
+@inline
+def open_window(s: AvengersState, rules: AvengersRules, trigger: int, seats: int) -> bool:
+    """Ask the first of these seats that can react, if any can."""
+    seats &= can_react(s, trigger)
+    if seats:
+        window = push(s, Work.WINDOW, s.mover)
+        window.trigger, window.seats = trigger, seats
+        _ask_next(s, rules, window)
+    return seats != 0
+
+
+@inline
+def _ask_next(s: AvengersState, rules: AvengersRules, window: Task) -> None:
+    seat = s.mover
+    while not window.seats >> seat & 1:
+        seat = next_seat(rules, seat)
+    window.seat = seat
+    window.seats &= ~(1 << seat)
+    ask(s, seat)
+
+
+@kernel
+def advance_window(s: AvengersState, rules: AvengersRules, window: Task) -> None:
+    """A new roll is a new moment, which everyone may react to."""
+    if s.rerolled and window.trigger == Trigger.ANY_ROLL:
+        s.rerolled, window.seats = False, EVERYONE
+    window.seats &= can_react(s, window.trigger)
+    if window.seats:
+        _ask_next(s, rules, window)
+    else:
+        pop(s)
+
+
+@kernel
+def threaten(s: AvengersState, rules: AvengersRules, seat: int, threat: int, at_stake: int) -> None:
+    """Give a hero the chance to cancel something. The caller's next step reads `s.cancelled`."""
+    s.cancelled, s.threat, s.at_stake = False, threat, at_stake
+    open_window(s, rules, Trigger.TARGETED, 1 << seat)
+
+
+@inline
+def offer_powers(s: AvengersState, rules: AvengersRules, window: Task, legal: Legal) -> None:
+    offer(legal, Choice.PASS)
+    copies = s.listeners[Trigger.ALWAYS] >> window.seat & 1
+    index = rules.listeners[window.trigger]
+    while index != END:
+        ability = rules.abilities[index]
+        holder = s.seat_of[ability.owner]
+        if holder == NOBODY:
+            usable = copies and rules.copy_absent_heroes and rules.heroes[ability.owner].uses > 0
+        else:
+            usable = holder == window.seat or (copies and s.active >> holder & 1)
+        if usable and (ability.condition == END or holds(s, rules, window, ability.condition)):
+            offer(legal, Choice.USE_POWER, index)
+        index = ability.next_listener
+
+
+@kernel
+def use_power(s: AvengersState, rules: AvengersRules, seat: int, index: int, log: Log) -> None:
+    """The card flips before the effect, so a move that then passes GO restores it."""
+    ability = rules.abilities[index]
+    s.uses[seat] -= 1
+    s.powers_used[seat] += 1
+    if s.uses[seat] == 0:
+        s.active &= ~(1 << seat)
+    emit(log, Event.USES_POWER, seat, s.hero[seat])
+    if ability.owner != s.hero[seat]:
+        emit(log, Event.COPIES, seat, ability.owner)
+    push(s, PROGRAM, seat, ability.effect)
+
+
+@inline
+def reactivate(s: AvengersState, rules: AvengersRules, seat: int) -> None:
+    """Uses do not accumulate."""
+    s.uses[seat] = rules.heroes[s.hero[seat]].uses
+    if s.uses[seat]:
+        s.active |= 1 << seat

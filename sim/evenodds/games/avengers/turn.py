@@ -1,0 +1,124 @@
+"""A turn: the jail fee, the roll, the move and the space."""
+
+from enum import IntEnum, auto
+
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.events import STANDING, Log, emit, wants
+from evenodds.engine.state import begin_round, next_seat
+from evenodds.engine.streams import Stream
+from evenodds.games.avengers.cards import play_card
+from evenodds.games.avengers.locations import land_on_location, score
+from evenodds.games.avengers.powers import EVERYONE, open_window, reactivate
+from evenodds.games.avengers.state import (
+    SHIELD_DECK,
+    AvengersRules,
+    AvengersState,
+    Event,
+    Kind,
+    Rolling,
+    Task,
+    Work,
+)
+from evenodds.games.avengers.words import Trigger
+from evenodds.kit.agenda import push
+from evenodds.kit.dice import roll_two
+from evenodds.kit.property.decks import turn_over
+from evenodds.kit.property.holdings import BANK, pay_what_you_can
+
+DIE_SIDES = 6
+
+
+class Step(IntEnum):
+    BEGIN = 0
+    ROLL = auto()
+    ROLLED = auto()
+    MOVE = auto()
+    LANDED = auto()
+
+
+@inline
+def roll_dice(s: AvengersState, stream: Stream, log: Log) -> None:
+    s.first_die, s.second_die = roll_two(stream, DIE_SIDES)
+    emit(log, Event.ROLLS, s.mover, s.first_die, s.second_die)
+
+
+@kernel
+def go_to_jail(s: AvengersState, rules: AvengersRules, seat: int, log: Log) -> None:
+    s.position[seat] = rules.jail
+    s.jailed |= 1 << seat
+    emit(log, Event.JAILED, seat)
+
+
+@inline
+def move(s: AvengersState, rules: AvengersRules, seat: int, steps: int, log: Log) -> None:
+    """GO pays and reactivates the superpower before the space is resolved."""
+    space = s.position[seat] + steps
+    while space >= rules.size:
+        space -= rules.size
+        s.power[seat] += rules.heroes[s.hero[seat]].go_power
+        reactivate(s, rules, seat)
+        emit(log, Event.PASSES_GO, seat, rules.heroes[s.hero[seat]].go_power)
+    s.position[seat] = space
+    emit(log, Event.MOVES, seat, space)
+    kind = rules.spaces[space].kind
+    if kind == Kind.LOCATION:
+        land_on_location(s, rules, seat, space, log)
+    elif kind == Kind.SHIELD:
+        if s.decks[SHIELD_DECK].count:
+            play_card(s, rules, seat, SHIELD_DECK, turn_over(s.decks[SHIELD_DECK]), log)
+    elif kind == Kind.VILLAINS:
+        s.to_draw = 1
+        push(s, Work.VILLAINS, seat)
+        open_window(s, rules, Trigger.VILLAINS_SPACE, 1 << seat)
+    elif kind == Kind.GO_TO_JAIL:
+        go_to_jail(s, rules, seat, log)
+
+
+@inline
+def _pass_the_dice(s: AvengersState, rules: AvengersRules, log: Log) -> bool:
+    s.mover = next_seat(rules, s.mover)
+    if s.mover == 0:
+        if wants(log, STANDING):
+            for seat in range(rules.players):
+                emit(log, STANDING, seat, s.rounds, score(s, rules, seat))
+        if not begin_round(s, rules):
+            return False
+        emit(log, Event.ROUND, 0, s.rounds)
+    return True
+
+
+@inline
+def advance_turn(s: AvengersState, rules: AvengersRules, turn: Task, log: Log) -> None:
+    """Each step runs into the next, unless a superpower stops it."""
+    if turn.at == Step.LANDED:
+        emit(log, Event.ROLL_ENDS, s.mover, s.position[s.mover])
+        again = s.first_die == s.second_die and not s.jailed >> s.mover & 1
+        turn.at = Step.ROLL if again else Step.BEGIN
+        if not again and not _pass_the_dice(s, rules, log):
+            return
+    seat = s.mover
+    if turn.at == Step.BEGIN:
+        s.turns += 1
+        s.doubles, turn.at = 0, Step.ROLL
+        emit(log, Event.TURN, seat, s.position[seat], s.power[seat])
+        if s.jailed >> seat & 1:
+            s.jailed &= ~(1 << seat)
+            emit(log, Event.BREAKS_OUT, seat, pay_what_you_can(s.power, seat, BANK, rules.jail_fee))
+        if open_window(s, rules, Trigger.TURN_START, 1 << seat):
+            return
+    if turn.at == Step.ROLL:
+        s.rolling, s.extra_steps, turn.at = Rolling.DICE, 0, Step.ROLLED
+        roll_dice(s, s.dice[seat], log)
+        if open_window(s, rules, Trigger.ANY_ROLL, EVERYONE):
+            return
+    if turn.at == Step.ROLLED:
+        s.doubles += s.first_die == s.second_die
+        turn.at = Step.MOVE
+        if s.doubles == rules.doubles_to_jail:
+            emit(log, Event.THIRD_DOUBLE, seat, s.doubles)
+            go_to_jail(s, rules, seat, log)
+        elif open_window(s, rules, Trigger.OWN_ROLL, 1 << seat):
+            return
+    turn.at = Step.LANDED
+    if not s.jailed >> seat & 1:
+        move(s, rules, seat, s.first_die + s.second_die + s.extra_steps, log)

@@ -1,0 +1,51 @@
+"""The board as a heat map."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from evenodds.engine.game import Observed
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _ring(size: int) -> tuple[int, list[tuple[int, int]]]:
+    """The side of the square, and each space's cell, clockwise from GO at the bottom right."""
+    side = -(-size // 4)
+    edges = [[(side - at, 0), (0, at), (at, side), (side, side - at)] for at in range(side)]
+    return side, [edges[position % side][position // side] for position in range(size)]
+
+
+def _board(figure: "Figure", names: list[str], values: np.ndarray, label: str, shown: str) -> None:
+    import textwrap
+
+    side, cells = _ring(len(names))
+    figure.set_size_inches(7, 7.4)
+    axes = figure.subplots()
+    grid = np.full((side + 1, side + 1), np.nan)
+    for (x, y), value in zip(cells, values, strict=True):
+        grid[y, x] = value
+    image = axes.pcolormesh(grid, cmap="viridis", vmin=0, edgecolors="white", linewidth=1)
+    for (x, y), name, value in zip(cells, names, values, strict=True):
+        ink = "black" if value > 0.6 * values.max() else "white"
+        text = "\n".join([*textwrap.wrap(name, 12, max_lines=2, placeholder="."), format(value, shown)])
+        axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=ink, fontsize=min(8, 52 / side))
+    axes.set_axis_off()
+    axes.set_aspect("equal")
+    figure.colorbar(image, cax=axes.inset_axes((0.25, 0.5, 0.5, 0.03)), orientation="horizontal", label=label)
+
+
+def landings(figure: "Figure", observed: Observed) -> str:
+    names, counts = list(observed.names["space"]), observed.tallies["landings"].counts
+    shares = 100 * counts / max(counts.sum(), 1)
+    _board(figure, names, shares, "Share of rolls that end here (%)", ".1f")
+    return f"{names[shares.argmax()]} is landed on most: {shares.max():.1f}% of rolls"
+
+
+def returns(figure: "Figure", observed: Observed) -> str | None:
+    names, earned = list(observed.names["space"]), observed.tallies["returns"].totals / observed.games
+    if not earned.any():
+        return None
+    _board(figure, names, earned, "Paid to its owner, per game", ".0f")
+    return f"{names[earned.argmax()]} earns most: {earned.max():,.0f} a game"

@@ -1,0 +1,1 @@
+"""Designer reports: pages built from the studies."""

@@ -1,0 +1,1 @@
+"""Playing games in bulk: set-ups, chunks, back ends, result tables and run folders."""

@@ -1,0 +1,170 @@
+"""Where chunks are played: on threads, in processes, on a Dask cluster or on a GPU."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from evenodds import __version__
+from evenodds.engine.records import Flag, new_array
+from evenodds.errors import InputError, match
+from evenodds.runs.chunks import Batch, Chunk, machine_for, play_chunk
+from evenodds.runs.setup import Setup
+
+T = TypeVar("T")
+Task = tuple[Batch, int, int]
+MAX_JOBS = 4096
+WORTH_SHARING = 0.03  # seconds of work
+
+
+class Aside:
+    """A thread for compiled code, which on the main thread would hold Ctrl-C off until it returned."""
+
+    def __init__(self) -> None:
+        self._work: SimpleQueue[Any] = SimpleQueue()
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def _serve(self) -> None:
+        while item := self._work.get():
+            future, function, args = item
+            try:
+                future.set_result(function(*args))
+            except Exception as error:
+                future.set_exception(error)
+
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        future: Future[T] = Future()
+        self._work.put((future, function, args))
+        return future
+
+    def close(self) -> None:
+        self._work.put(None)
+
+
+def _compile(setup: Setup) -> None:
+    machine_for(setup).compile()
+
+
+class Threads:
+    """Kernels release the GIL, so threads scale and share the compiled code."""
+
+    chunk_seconds = 0.05
+    most_rows = 100_000
+    has_events = True
+
+    def __init__(self, jobs: int | None, stack: ExitStack, scheduler: str | None) -> None:
+        self.asked_jobs, self.stack, self.scheduler = jobs, stack, scheduler
+        self.stop = new_array(Flag, 1)
+        self.aside = Aside()
+        self._parallel: Any = None
+        stack.callback(self.aside.close)
+
+    @property
+    def jobs(self) -> int:
+        if self.asked_jobs is None:
+            from joblib import cpu_count
+
+            self.asked_jobs = int(cpu_count())
+        return self.asked_jobs
+
+    def compile(self, setup: Setup) -> None:
+        self.aside.submit(_compile, setup).result()
+
+    def parallel(self, backend: str) -> Any:
+        from joblib import Parallel
+
+        if self._parallel is None:
+            pool = Parallel(
+                self.jobs, backend=backend, return_as="generator", batch_size=1, pre_dispatch="all"
+            )
+            self._parallel = self.stack.enter_context(pool)
+        return self._parallel
+
+    def play(self, tasks: Sequence[Task], seconds: float) -> Iterator[Chunk]:
+        """The tasks' chunks, in order. `seconds` is an estimate of all their work."""
+        if len(tasks) == 1 or seconds < WORTH_SHARING or self.jobs == 1:
+            futures = [self.aside.submit(play_chunk, *task, self.stop) for task in tasks]
+            while futures:
+                yield futures.pop(0).result()
+        else:
+            yield from self.parallel("threading")((play_chunk, (*task, self.stop), {}) for task in tasks)
+
+
+class Processes(Threads):
+    chunk_seconds = 0.2
+
+    def compile(self, setup: Setup) -> None:
+        super().compile(setup)
+        if self.jobs > 1:
+            list(self.parallel("loky")([(_compile, (setup,), {})] * self.jobs))
+
+    def play(self, tasks: Sequence[Task], seconds: float) -> Iterator[Chunk]:
+        if self.jobs == 1:
+            return super().play(tasks, seconds)
+        return iter(self.parallel("loky")((play_chunk, task, {}) for task in tasks))
+
+
+def _version() -> str:
+    import evenodds
+
+    return evenodds.__version__
+
+
+class Dask(Threads):
+    chunk_seconds = 0.5
+    most_rows = 250_000
+
+    def __init__(self, jobs: int | None, stack: ExitStack, scheduler: str | None) -> None:
+        super().__init__(jobs, stack, scheduler)
+        try:
+            from distributed import Client, LocalCluster
+        except ImportError:
+            raise InputError('--backend dask needs the dask extra: pip install ".[dask]".') from None
+        cluster = scheduler or stack.enter_context(
+            LocalCluster(n_workers=self.jobs, threads_per_worker=1, host="127.0.0.1", dashboard_address=None,
+                         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"})
+        )  # fmt: skip
+        try:
+            self.client = stack.enter_context(Client(cluster, set_as_default=False, timeout=10))
+            self.client.wait_for_workers(1, timeout=60)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot use the Dask scheduler at {scheduler}: {error}") from None
+        for worker, version in self.client.run(_version, on_error="return").items():
+            if version != __version__:
+                raise InputError(
+                    f"the worker at {worker} has evenodds {version}, and this run needs {__version__}."
+                )
+        self.asked_jobs = sum(self.client.nthreads().values())
+
+    def compile(self, setup: Setup) -> None:
+        workers = list(self.client.nthreads())
+        self.client.gather(
+            [
+                self.client.submit(_compile, setup, workers=[each], allow_other_workers=True, pure=False)
+                for each in workers
+            ]
+        )
+
+    def play(self, tasks: Sequence[Task], seconds: float) -> Iterator[Chunk]:
+        futures = [self.client.submit(play_chunk, *task, pure=False) for task in tasks]
+        while futures:
+            yield futures.pop(0).result()
+
+
+def open_backend(name: str | None, jobs: int | None, scheduler: str | None, stack: ExitStack) -> Threads:
+    kinds: Iterable[str] = ("threads", "processes", "dask", "cuda")
+    name = match(name or ("dask" if scheduler else "threads"), kinds, "back end")
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        closest = min(max(jobs, 1), MAX_JOBS)
+        raise InputError(
+            f"jobs: {jobs} is out of range (1 to {MAX_JOBS}). The nearest valid value is {closest}."
+        )
+    if scheduler and name != "dask":
+        raise InputError("--scheduler goes with --backend dask.")
+    if name == "cuda":
+        from evenodds.runs.gpu import Cuda
+
+        return Cuda(jobs, stack, scheduler)
+    return {"threads": Threads, "processes": Processes, "dask": Dask}[name](jobs, stack, scheduler)

@@ -1,0 +1,189 @@
+"""Playing a stretch of games on one thread, and boiling it down to sums."""
+
+import threading
+import time
+import weakref
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evenodds.engine import cache
+from evenodds.engine.choices import Legal
+from evenodds.engine.compiling import prepare
+from evenodds.engine.events import STANDING
+from evenodds.engine.game import Array, Tallied
+from evenodds.engine.logs import Listener
+from evenodds.engine.loop import Job, Totals, bind
+from evenodds.engine.players import Seated
+from evenodds.engine.records import Flag, as_numpy, dtype_of, new, new_array
+from evenodds.engine.state import Status
+from evenodds.engine.table import describe_fault
+from evenodds.runs import drama
+from evenodds.runs.setup import Setup
+
+Sums = dict[str, Array]  # each array adds up across chunks
+Reducer = Callable[[Sequence[Setup], Sequence[Array], Array | None], Sums]  # set-ups, their rows, events
+DRAMA_GAMES = 2000
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Games `first` to `end` of a seed, played once under each set-up."""
+
+    setups: tuple[Setup, ...]
+    seed: int
+    end: int
+    first: int = 0
+    reduce: Reducer | None = None  # from every set-up's rows; its repr is part of the batch's key
+    tallies: tuple[str, ...] = ()  # these and the next two come from the first set-up
+    drama: bool = False
+    events: tuple[int, ...] = ()  # kinds for `reduce`; STANDING comes too, as it closes each game
+    keep_rows: bool = False
+    labels: tuple[str, ...] | None = None  # of the set-ups, if a run folder should store their rows
+
+    @property
+    def key(self) -> str:
+        return cache.digest(
+            [each.identity for each in self.setups],
+            self.seed,
+            self.reduce,
+            self.tallies,
+            self.drama,
+            self.events,
+        )
+
+
+class Fault(NamedTuple):
+    variant: int
+    game: int
+    message: str
+
+
+class Chunk(NamedTuple):
+    first: int
+    end: int
+    sums: Sums
+    rows: list[Array] | None
+    seconds: float = 0.0  # in kernels
+    fault: Fault | None = None
+
+
+def add(into: Sums, more: Sums) -> Sums:
+    for name, values in more.items():
+        into[name] = into[name] + values if name in into else values
+    return into
+
+
+def totals_of(sums: Sums, variant: int = 0) -> Any:
+    """A set-up's `Totals`, as a NumPy record."""
+    return np.ascontiguousarray(sums["totals"][variant]).view(dtype_of(Totals))[0]
+
+
+def tallies_of(sums: Sums) -> dict[str, Tallied]:
+    return {
+        name.removeprefix("tally:"): Tallied(*each)
+        for name, each in sums.items()
+        if name.startswith("tally:")
+    }
+
+
+class Machine:
+    """One thread's memory for playing one set-up."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.game, self.rules, self.names = setup.game, setup.rules, setup.names
+        self.state, self.legal, self.job = new(self.game.state), new(Legal), new(Job)
+        self.quiet = Listener(self.game, self.names)
+        self.players = setup.players
+        self.seated = [Seated(self.game, self.rules, player) for player in self.players]
+        for seat, each in enumerate(self.seated):
+            self.job.minds[seat] = each.pointer
+
+    def compile(self) -> None:
+        rows = new_array(self.game.row, 1)
+        prepare(
+            bind(self.game).play,
+            self.job,
+            self.state,
+            self.rules,
+            self.legal,
+            self.quiet.log,
+            rows,
+            new(Totals),
+        )
+
+    def play(
+        self, seed: int, first: int, count: int, totals: Any, rows: Any, listener: Listener, stop: Any
+    ) -> int:
+        """Into `rows` if there are any. Returns how many games were played."""
+        job = self.job
+        job.seed, job.first, job.count, job.keep_rows, job.stop = seed, first, count, rows is not None, stop
+        rows = new_array(self.game.row, 1) if rows is None else rows
+        return bind(self.game).play(job, self.state, self.rules, self.legal, listener.log, rows, totals)
+
+    def fault(self) -> str | None:
+        if self.state.status != Status.FAULTED:
+            return None
+        seat = self.state.seat
+        if 0 <= seat < len(self.seated) and (raised := self.seated[seat].raised):
+            return f"the strategy {self.players[seat]} in seat {seat + 1} raised {raised}"
+        return describe_fault(self.game, self.names, self.state, str(self.players[seat % len(self.players)]))
+
+
+_local = threading.local()
+
+
+def machine_for(setup: Setup) -> Machine:
+    if not hasattr(_local, "machines"):
+        _local.machines = weakref.WeakKeyDictionary()
+    if setup not in _local.machines:
+        _local.machines[setup] = Machine(setup)
+    machine: Machine = _local.machines[setup]
+    return machine
+
+
+def play_chunk(batch: Batch, first: int, end: int, stop: Any = None) -> Chunk:
+    stop, count, seconds = stop or new_array(Flag, 1), end - first, 0.0
+    totals, tables, sums = new_array(Totals, len(batch.setups)), [], Sums()
+    events = None
+    for variant, setup in enumerate(batch.setups):
+        machine = machine_for(setup)
+        rows = new_array(setup.game.row, count) if batch.keep_rows or batch.reduce else None
+        listener = machine.quiet
+        watched = batch.drama and first < DRAMA_GAMES
+        if variant == 0 and (batch.tallies or batch.events or watched):
+            recorded = [STANDING, *batch.events] if batch.events or watched else []
+            listener = Listener(setup.game, setup.names, recorded, batch.tallies)
+        began = time.perf_counter()
+        played = machine.play(batch.seed, first, count, totals[variant], rows, listener, stop)
+        seconds += time.perf_counter() - began
+        if played < count:
+            return Chunk(
+                first, end, {}, None, fault=Fault(variant, first + played, machine.fault() or "stopped")
+            )
+        if variant == 0:
+            sums |= {f"tally:{name}": np.stack(each) for name, each in listener.take_tallies().items()}
+            if watched:
+                sums["drama"] = drama.summed(drama.dramas(listener.log, setup.rules, count))
+            events = listener.take_events() if batch.events else None
+        if rows is not None:
+            tables.append(as_numpy(rows))
+    return finish_chunk(batch, first, end, as_numpy(totals), tables, sums, seconds, events)
+
+
+def finish_chunk(
+    batch: Batch,
+    first: int,
+    end: int,
+    totals: Array,
+    tables: list[Array],
+    sums: Sums,
+    seconds: float,
+    events: Array | None = None,
+) -> Chunk:
+    sums["totals"] = totals.view(np.int64).reshape(len(batch.setups), -1)
+    if batch.reduce:
+        sums |= batch.reduce(batch.setups, tables, events)
+    return Chunk(first, end, sums, tables if batch.keep_rows else None, seconds)

@@ -1,0 +1,1 @@
+"""Content as people keep it: TOML, workbooks and CSV files."""

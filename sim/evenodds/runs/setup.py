@@ -1,0 +1,258 @@
+"""A set-up: the game, its content after every change, and who plays each seat."""
+
+import os
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from evenodds import __version__
+from evenodds.engine import cache
+from evenodds.engine.editing import Change, Changes, change, parse_changes
+from evenodds.engine.game import Game, Names
+from evenodds.engine.players import Player
+from evenodds.engine.records import raw
+from evenodds.errors import InputError, squash
+from evenodds.runs import catalog
+
+LISTS = ("deck", "roster")
+SETUP_KEYS = ("preset", "strategy", "content", *LISTS)  # keys of `--change` that are not content
+
+
+def listed(given: Any) -> tuple[Any, ...]:
+    return () if given is None else tuple(given) if isinstance(given, list | tuple) else (given,)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for, kept so that a study can ask again with one thing changed."""
+
+    game: Any
+    preset: str | None = None
+    players: int | None = None
+    content: tuple[Any, ...] = ()
+    deck: tuple[Any, ...] = ()
+    roster: tuple[Any, ...] = ()
+    substitute: tuple[Change, ...] = ()
+    changes: tuple[Change, ...] = ()
+    strategy: tuple[Any, ...] = ()
+
+    @classmethod
+    def of(cls, game: Any, options: Mapping[str, Any]) -> "Request":
+        return cls(
+            game,
+            options.get("preset"),
+            options.get("players"),
+            *(listed(options.get(name)) for name in ("content", *LISTS)),
+            substitute=tuple(parse_changes(options.get("substitute"))),  # type: ignore[misc]
+            changes=tuple(parse_changes(options.get("set"))),
+            strategy=listed(options.get("strategy")),
+        )
+
+    def resolve(self) -> "Setup":
+        game, reference = catalog.find_game(self.game)
+        preset = game.preset_name(self.preset)
+        content = game.configured(preset)
+        for path in self.content:
+            from evenodds.runs.files.reading import read_content
+
+            content = read_content(content, Path(path))
+        by_seat = max(len(self.strategy), len(self.deck), len(self.roster))
+        if (
+            self.players is not None
+            or (by_seat > 1 and len(self.strategy) > 1)
+            or by_seat > content.options.players
+        ):
+            content = change(content, {"players": by_seat if self.players is None else self.players})
+        content = change(content, [each for each in self.changes if squash(each.key) == "players"])
+        for kind in LISTS:
+            if paths := getattr(self, kind):
+                if kind not in game.readers:
+                    raise InputError(f"{game.name} has no {kind}s, so --{kind} does not apply.")
+                swaps = {each.key: str(each.value) for each in self.substitute}
+                content = game.readers[kind](content, [Path(path) for path in paths], swaps)
+        content = change(content, [each for each in self.changes if squash(each.key) != "players"])
+        players = [catalog.find_player(game, each) for each in self.strategy or ["heuristic"]]
+        if len(players) not in (1, content.options.players):
+            raise InputError(
+                f"{len(players)} strategies for {content.options.players} players: give one for all, or one per seat."
+            )
+        return Setup(game, reference, preset, content, tuple(players), self).checked()
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    game: Game
+    reference: str | None  # how another process finds the game
+    preset: str
+    content: Any
+    lineup: tuple[Player, ...]  # one for all seats, or one for each
+    request: Request | None = field(default=None, repr=False)
+
+    @cached_property
+    def _packed(self) -> tuple[Any, Names]:
+        return self.game.packed(self.content)
+
+    def checked(self) -> "Setup":
+        """Pack now, so that bad content is refused before anything starts."""
+        self._packed  # noqa: B018
+        return self
+
+    @property
+    def rules(self) -> Any:
+        return self._packed[0]
+
+    @property
+    def names(self) -> Names:
+        return self._packed[1]
+
+    @property
+    def seats(self) -> int:
+        return int(self.content.options.players)
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self.lineup if len(self.lineup) > 1 else self.lineup * self.seats
+
+    @cached_property
+    def sides(self) -> list[list[int]]:
+        """The seats of each side."""
+        of_seat = self.rules.side[: self.seats]
+        return [
+            [seat for seat, each in enumerate(of_seat) if each == side] for side in range(max(of_seat) + 1)
+        ]
+
+    @property
+    def competitive(self) -> bool:
+        """Whether fairness is the question. With one side, or unlike sides, it is difficulty."""
+        return len(self.sides) > 1 and self.game.alike(self.content)
+
+    def played_by(self, players: Sequence[Any]) -> "Setup":
+        lineup = tuple(catalog.find_player(self.game, each) for each in players)
+        other = replace(self, lineup=lineup, request=self.request and replace(self.request, strategy=lineup))
+        vars(other)["_packed"] = self._packed
+        return other
+
+    def changed(self, changes: Changes, *, by_user: bool = True) -> "Setup":
+        """With content keys changed, and also `preset`, `content`, `deck.1`, `strategy`, `strategy.1.at`..."""
+        setup, plain = self, list[Change]()
+        for each in parse_changes(changes):
+            head, *rest = each.key.lower().split(".")
+            if head == "strategy":
+                setup = setup._with_strategy(rest, each.value)
+            elif head in SETUP_KEYS or head == "players":
+                setup = setup._asked_again(head, rest, each.value)
+            else:
+                plain.append(each)
+        if not plain:
+            return setup
+        request = setup.request and replace(setup.request, changes=(*setup.request.changes, *plain))
+        return replace(
+            setup, content=change(setup.content, plain, by_user=by_user), request=request
+        ).checked()
+
+    def _seat(self, text: str) -> int:
+        if not (text.isdecimal() and 1 <= int(text) <= self.seats):
+            raise InputError(f"there is no seat {text!r}; seats count from 1 to {self.seats}.")
+        return int(text) - 1
+
+    def _with_strategy(self, path: list[str], value: Any) -> "Setup":
+        seat = self._seat(path.pop(0)) if path and path[0].isdecimal() else None
+        players = self.lineup if seat is None else self.players
+        return self.played_by(
+            [
+                player if seat not in (None, index) else player.tuned({path[0]: value}) if path else value
+                for index, player in enumerate(players)
+            ]
+        )
+
+    def _asked_again(self, key: str, path: list[str], value: Any) -> "Setup":
+        assert self.request
+        if key == "content":
+            value = (*self.request.content, value)
+        elif key in LISTS:
+            paths, seat = list(getattr(self.request, key)), self._seat(path[0] if path else "1")
+            if seat > len(paths):
+                raise InputError(f"{key}.{seat + 1} needs a --{key} for each seat before it.")
+            paths[seat : seat + 1] = [value]
+            value = tuple(paths)
+        kept = tuple(each for each in self.request.changes if squash(each.key) != key)
+        return replace(self.request, changes=kept, **{key: value}).resolve()
+
+    @cached_property
+    def identity(self) -> str:
+        """Equal for two set-ups that play the very same games."""
+        return cache.digest(self.game.name, raw(self.rules), [str(each) for each in self.players], self.code)
+
+    @cached_property
+    def code(self) -> str:
+        game = self.game
+        rules = (game.setup, game.legal, game.apply, game.outcome)
+        functions = dict.fromkeys([*rules, *(each.strategy.choose for each in self.lineup)])
+        return cache.digest([getattr(each, "fingerprint", None) or each.__qualname__ for each in functions])
+
+    def describe(self) -> dict[str, Any]:
+        """All that is needed to play these games again, as plain data."""
+        return {
+            "game": self.reference or self.game.name,
+            "preset": self.preset,
+            "strategies": [str(each) for each in self.lineup],
+            "content": self.content.model_dump(mode="json"),
+        }
+
+    def arguments(self) -> str:
+        """The game and options of a command line that gives this set-up."""
+        return shlex.join(self._words())
+
+    def _words(self) -> Iterator[str]:
+        request = self.request or Request(self.game)
+        yield self.reference or self.game.name
+        if self.preset != self.game.preset_name(None):
+            yield from ("--preset", self.preset)
+        yield from ("--players", str(self.seats))
+        for option in ("content", *LISTS):
+            yield from (
+                word for path in getattr(request, option) for word in (f"--{option}", os.fspath(path))
+            )
+        for option, values in (("--substitute", request.substitute), ("--set", request.changes)):
+            yield from (word for each in values for word in (option, str(each)))
+        if [str(each) for each in self.lineup] != ["heuristic"]:
+            yield from (word for each in self.lineup for word in ("--strategy", str(each)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Content and plug-in source travel with the work, so workers need no shared disk."""
+        names = [self.reference or "", *(each.name.partition(".py:")[0] for each in self.lineup)]
+        sources = {path: text for path, text in catalog.sources.items() if {path, path[:-3]} & set(names)}
+        lineup = [str(each) if each.findable else each for each in self.lineup]
+        content = self.content.model_dump_json()
+        return _received, (__version__, self.reference or self.game, self.preset, content, lineup, sources)
+
+
+def restore(described: Mapping[str, Any], game: Any = None) -> Setup:
+    """The set-up that `describe` wrote down. Columns added since take their defaults."""
+    game, reference = catalog.find_game(game or described["game"])
+    content = game.content.model_validate(described["content"])
+    lineup = tuple(catalog.find_player(game, each) for each in described["strategies"])
+    return Setup(game, reference, described["preset"], content, lineup)
+
+
+_recent: dict[str, Setup] = {}
+RECENT_SETUPS = 2048
+
+
+def _received(
+    version: str, game: Any, preset: str, content: str, lineup: list[Any], sources: dict[str, str]
+) -> Setup:
+    if version != __version__:
+        raise InputError(f"a worker has evenodds {__version__}, and this run needs {version}.")
+    key = cache.digest(game, preset, content, lineup, sources)
+    if key not in _recent:
+        if len(_recent) >= RECENT_SETUPS:
+            _recent.clear()
+        catalog.sources.update(sources)
+        game, reference = catalog.find_game(game, sent=True)
+        players = tuple(catalog.find_player(game, each, sent=True) for each in lineup)
+        _recent[key] = Setup(game, reference, preset, game.content.model_validate_json(content), players)
+    return _recent[key]

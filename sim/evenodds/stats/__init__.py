@@ -1,0 +1,1 @@
+"""Intervals, verdicts and ratings: pure functions of counts and arrays."""

@@ -1,0 +1,125 @@
+"""`replay`: what happened in that game?"""
+
+import pkgutil
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from evenodds.engine.events import MAX_EVENT_KINDS
+from evenodds.engine.game import Array
+from evenodds.engine.logs import Listener, narrate
+from evenodds.engine.loop import Totals
+from evenodds.engine.records import Flag, as_numpy, new, new_array
+from evenodds.errors import InputError, match
+from evenodds.runs.chunks import Machine
+from evenodds.runs.folder import Folder, read_manifest
+from evenodds.runs.runner import Runner
+from evenodds.runs.setup import Request, Setup, restore
+from evenodds.runs.tables import ending_names, to_arrow
+from evenodds.runs.vetting import explained
+from evenodds.studies.result import Result
+from evenodds.studies.study import MAX_GAMES, MAX_SEED, SETUP_OPTIONS, drawn_seed, stand_in_notes, whole
+
+
+class Replay(Result):
+    setup: Setup
+    events: Array
+
+    def plot(self, which: int = 0) -> Any:
+        """The game's own picture of what happened, if it has one."""
+        from evenodds.charts.drawing import styled
+
+        if not self.setup.game.draw_replay:
+            raise InputError(f"{self.setup.game.name} has no picture of a single game.")
+        paint = pkgutil.resolve_name(self.setup.game.draw_replay)
+        return styled(lambda figure: paint(figure, self.setup.content, self.setup.names, self.events))[0]
+
+
+def _seat_names(setup: Setup, row: Array) -> list[str]:
+    names, column = [f"Seat {seat + 1}" for seat in range(setup.seats)], setup.game.identity
+    if column is None or not row["turns"]:
+        return names
+    known = setup.names[setup.game.columns[column].names or ""]
+    codes = row[column][: setup.seats].tolist()
+    return [
+        f"{known[code].replace('-', ' ').title()} ({name.lower()})" if code >= 0 else name
+        for name, code in zip(names, codes, strict=True)
+    ]
+
+
+def tell(setup: Setup, seed: int, index: int) -> Replay:
+    """Play the game again with the very loop that a run uses, listening to everything."""
+    game, machine, rows = setup.game, Machine(setup), new_array(setup.game.row, 1)
+    listener = Listener(game, setup.names, record=range(MAX_EVENT_KINDS))
+    machine.play(seed, index, 1, new(Totals), rows, listener, new_array(Flag, 1))
+    row, fault, dropped = as_numpy(rows)[0], machine.fault(), listener.log.count > listener.log.capacity
+    seats, events = _seat_names(setup, row), listener.take_events()
+    lines = narrate(game.events, setup.names, seats, events) + ["(The rest is too long to tell.)"] * dropped
+    winners = [name for seat, name in enumerate(seats) if row["winners"] >> setup.rules.side[seat] & 1]
+    outcome = f"{' and '.join(winners)} {'win' if len(winners) > 1 else 'wins'}" if winners else "Nobody wins"
+    finding = f"{outcome} after {row['rounds']} rounds: {ending_names(setup)[row['ending']]}."
+    data = {
+        "index": index,
+        "seed": seed,
+        "lines": lines,
+        "row": None if fault else to_arrow(setup, as_numpy(rows)).to_pylist()[0],
+    }
+    result = Replay(
+        f"The game broke down: {fault}." if fault else finding, data, lines=lines, failed=bool(fault)
+    )
+    result.command = f"evenodds replay {setup.arguments()} --seed {seed} --index {index}"
+    result.setup, result.events = setup, events
+    return result
+
+
+def replay(game: Any, index: int = 0, **given: Any) -> Replay:
+    """Narrate game `index` of `seed`. `game` may be a run folder, which supplies the set-up and the seed."""
+    known = (*SETUP_OPTIONS, "seed", "out", "progress")
+    options = {
+        match(name, known, "option of replay"): value
+        for name, value in given.items()
+        if value not in (None, [], ())
+    }
+    index, notes = whole("index", index, 0, MAX_GAMES), []
+    if isinstance(game, str | Path) and (
+        (Path(game) / "run.json").exists()
+        or ("/" in str(game).removesuffix(".py") and not str(game).endswith(".py"))
+    ):
+        manifest = read_manifest(Path(game))
+        if extra := options.keys() & {*SETUP_OPTIONS, "seed"}:
+            raise InputError(f"a run folder supplies its own set-up, so --{extra.pop()} does not apply.")
+        played = max([manifest["games"] or 0, *manifest["sizes"]])
+        setup, seed = restore(manifest["setup"]), manifest["seed"]
+        if index >= played:
+            notes.append(f"The run has only {played:,} games; this is the game that a longer one would play.")
+        if setup.code != manifest["code"]:
+            notes.append(
+                "The rules or strategy code has changed since this run, so this may not be the stored game."
+            )
+    else:
+        setup = Request.of(game, options).resolve()
+        seed = whole("seed", options["seed"], 0, MAX_SEED) if "seed" in options else drawn_seed()
+    with ExitStack() as stack:
+        runner = Runner(stack, None, 1, None, options.get("progress", True))
+        folder = Folder(Path(options["out"]), stack) if "out" in options else None
+        if folder:
+            folder.claim(
+                {
+                    "command": "replay",
+                    "asked": {"index": index},
+                    "seed": seed,
+                    "setup": setup.describe(),
+                    "code": setup.code,
+                },
+                None,
+            )
+        with runner.progress.compiling(setup.game.name), explained(setup):
+            result = runner.backend.aside.submit(tell, setup, seed, index).result()
+        result.notes = notes + stand_in_notes(setup)
+        if folder:
+            folder.write("replay.txt", result.text().encode())
+        if folder and setup.game.draw_replay:
+            folder.write("replay.png", result.plot().png())
+        elif setup.game.draw_replay:
+            result.notes.append("With --out DIR, the table is also drawn round by round.")
+    return result
