@@ -1,25 +1,20 @@
-"""What the heuristic thinks things are worth: an action on a target, a place to stand, a card."""
+"""What the heuristic thinks things are worth: an action on a target, a place to stand, a card.
+
+This is the hottest code of the game, so the ladders are built without loops and with few branches.
+"""
 
 from typing import Annotated
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.primitives import clear, count_bits, lowest_bit
+from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.records import I8, I32, I64, Flag, Vec
-from evenodds.engine.strategy import Mind, parameter
 from evenodds.games.united.actions import can_calm
-from evenodds.games.united.board import thug_health_left
-from evenodds.games.united.ring import (
-    cards_until_villain,
-    distance,
-    exposed,
-    has,
-    ledger,
-    room,
-    villains_in,
-)
+from evenodds.games.united.ring import cards_until_villain, exposed, has, ledger, room, villains_in
 from evenodds.games.united.state import (
     CIVILIAN,
     CRISIS,
+    MAX_LOCATIONS,
+    MAX_THREATS,
     NONE,
     RING,
     THREAT,
@@ -31,295 +26,298 @@ from evenodds.games.united.state import (
     UnitedState,
     Work,
 )
-from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, held, total
-from evenodds.games.united.words import Do, When
-from evenodds.kit.programs import listens
+from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, count_letters, held, total
+from evenodds.games.united.weights import Weights
+from evenodds.games.united.words import Do, Term, When
+from evenodds.kit.programs import END
 
-MOST_ACTIONS = 5  # of one kind that a plan looks at
+MOST_ACTIONS = 4  # of one kind that a plan looks at
 NO_LIMIT = 99
 PERCENT = 100
 FULL_HAND = 3
-ROOMY = 8  # free slots beyond which a token crowds nobody
-
-
-class Weights(Mind):
-    """In points, of which a useful action is about 100."""
-
-    mission: I32 = parameter(100, "A Thug or Civilian that a Mission counts.", 0, 400)
-    focus: I32 = parameter(40, "More for it, as that Mission nears its end.", 0, 300)
-    hold: I32 = parameter(0, "Put off the first Mission until the next is this percent done.", 0, 100)
-    threat: I32 = parameter(250, "Clearing a Threat that a Mission counts.", 0, 900)
-    relief: I32 = parameter(60, "Clearing any Threat.", 0, 500)
-    partial: I32 = parameter(70, "The percentage of that which is earned before the last action.", 0, 100)
-    herald: I32 = parameter(130, "A hit on the Henchman of the active Mission.", 0, 500)
-    soften: I32 = parameter(60, "A hit on the Henchman of a Mission to come.", 0, 300)
-    pair: I32 = parameter(350, "A pair of linked actions.", 0, 900)
-    villain: I32 = parameter(250, "A hit on a Villain.", 0, 900)
-    crowd: I32 = parameter(80, "A token taken from a full Location; half as much for each free slot.", 0, 400)
-    overrun: I32 = parameter(40, "More for any token, where a full board loses.", 0, 300)
-    crisis: I32 = parameter(20, "Removing a Crisis token, where they can lose the game.", 0, 400)
-    alarm: I32 = parameter(200, "More for it, as they near the limit.", 0, 900)
-    shield: I32 = parameter(220, "Removing a Crisis token that shields the Villain.", 0, 900)
-    digging: I32 = parameter(60, "A token that lies in the way of that.", 0, 400)
-    track: I32 = parameter(100, "A step of the track.", 0, 500)
-    wound: I32 = parameter(120, "A card lost from a hand.", 0, 500)
-    danger: I32 = parameter(50, "Ending a turn where a BAM! may land.", 0, 400)
-    chase: I32 = parameter(50, "Each step nearer to a Villain that can be hit.", 0, 300)
-    seek: I32 = parameter(40, "Each step nearer to what a Mission or a shield asks for.", 0, 300)
-    promise: I32 = parameter(15, "The percentage of what lies in a Location, for ending there.", 0, 100)
-    haven: I32 = parameter(30, "Ending where a Location's effect is open.", 0, 200)
-    token: I32 = parameter(70, "An Action token in reserve.", 0, 300)
-    leave: I32 = parameter(
-        70, "The percentage of the next Hero's turn that counts in choosing a card.", 0, 200
-    )
-    keep: I32 = parameter(40, "The percentage of a card's own worth that playing it gives up.", 0, 200)
-    symbol: I32 = parameter(70, "A card's own worth: an attack or heroic symbol.", 0, 200)
-    move: I32 = parameter(60, "A card's own worth: a move.", 0, 200)
-    wild: I32 = parameter(100, "A card's own worth: a wild.", 0, 300)
-    special: I32 = parameter(80, "A card's own worth: a special.", 0, 300)
-    lasting: I32 = parameter(200, "Playing a special that lasts.", 0, 600)
-
-
-class Ladder:
-    """The most that 0, 1, 2, ... actions of one kind earn in a place, and a target to begin with."""
-
-    worth: Annotated[Vec[I32], MOST_ACTIONS + 1]
-    target: Annotated[Vec[I8], MOST_ACTIONS + 1]
+WHOLE = 1024
+NO_QUARRY = -2
+TAGS = VILLAIN + 1  # a rung of a ladder is its worth above a bit for each kind of target that it uses
 
 
 class Site:
-    attacks: Ladder
-    heroics: Ladder
-    ending: I32  # for standing here when the turn ends
+    """For each kind of action, a ladder: the most that 0, 1, 2, ... of them earn in this place."""
+
+    attacks: Annotated[Vec[I64], MOST_ACTIONS + 1]
+    heroics: Annotated[Vec[I64], MOST_ACTIONS + 1]
+    ending: I64  # for standing here when the turn ends
+
+
+class ThreatNote:
+    share: I32  # of the whole that one action is, out of WHOLE
+    hindrances: I8
+    bams: I8
+    burdens: I8  # it gives Crisis to a Hero who starts there
+    hunted: Flag  # a Mission names it
+
+
+class LocationNote:
+    free: I8  # it has an effect that costs nothing
+    refills: I8
 
 
 class Outlook:
-    """The prices of one decision, and the places that have been looked at under them."""
+    """Notes on the cards, the prices of one decision, and the places that were looked at under them."""
 
+    threats: Annotated[Vec[ThreatNote], MAX_THREATS + 1]  # from 1: the first stands for no Threat
+    locations: Annotated[Vec[LocationNote], MAX_LOCATIONS]
+    crisis_feeds: Flag
+    civilians_feed: Flag
     surveyed: I64
     team: I8
-    most_attacks: I8
-    most_heroics: I8
     exposed: Flag
-    hunting: Flag  # the Villain can be hit, or soon will be
     thug: I32
     civilian: I32
     thugs_wanted: I32
     civilians_wanted: I32
     threat: I32
+    threat_shared: I32
     crisis: I32
+    crowd: I32
     digging: I32
     spare_token: I32
     quarry: I32  # the Henchman of the active Mission
-    later_quarry: I64  # a mask of places
     goals: I64  # a mask of places worth walking to
+    pull: I32
     linked: I64
+    wound: I32
     danger: I32
-    missing_cards: I32
+    refill: I32
     sites: Annotated[Vec[Site], RING]
     frame: Work  # stands for an effect that is being weighed
 
 
+def _words_from(rules: UnitedRules, at: int) -> set[int]:
+    """The effects of a program, and the amounts that they count."""
+    found = set()
+    while at > END:
+        node = rules.nodes[at]
+        found.add(node.op)
+        if node.op in (Do.DAMAGE, Do.TRACK):
+            found.add(rules.nodes[node.a].op)
+        at = node.next
+    return found
+
+
+def take_notes(rules: UnitedRules, mind: Weights, view: Outlook) -> None:
+    hunted = {rules.missions[rules.mission_deck[at]].henchman for at in range(rules.mission_count)}
+    for row in range(MAX_THREATS):
+        threat, note = rules.threats[row], view.threats[row + 1]
+        note.share = WHOLE // max(count_letters(threat.needs), 1)
+        note.hindrances = threat.hindrances.ignored_symbols + threat.hindrances.leave_cost
+        note.bams = threat.script.triggers >> When.BAM & 1
+        note.burdens = threat.script.triggers >> When.TURN_START & 1
+        note.hunted = row in hunted and rules.heralds_return and rules.mode == Mode.GALACTUS
+    for row in range(MAX_LOCATIONS):
+        script = rules.locations[row].script
+        ability = rules.abilities[script.first]
+        view.locations[row].free = script.end > script.first and ability.cost == END
+        view.locations[row].refills = Do.REFILL in _words_from(rules, ability.effect)
+    words: set[int] = set()
+    for card in range(rules.plan_count):
+        script = rules.plans[rules.plan_deck[card]].script
+        for index in range(script.first, script.end):
+            words |= _words_from(rules, rules.abilities[index].effect)
+    view.crisis_feeds = bool(words & {Term.HERO_CRISIS, Term.OWN_CRISIS})
+    view.civilians_feed = words >= {Do.REMOVE, Do.DAMAGE}
+
+
 @inline
-def _price_mission(mind: Weights, view: Outlook, goal: int, done: int, count: int, wanted: int) -> None:
-    price = mind.mission + mind.focus * done // count
-    if goal == Goal.THUGS:
-        view.thug, view.thugs_wanted = price, wanted
-    elif goal == Goal.CIVILIANS:
-        view.civilian, view.civilians_wanted = price, wanted
-    elif goal == Goal.THREATS:
-        view.threat += mind.threat + mind.focus * done
-    elif goal == Goal.CRISIS:
-        view.crisis += price
-
-
-@kernel
 def _price_missions(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook) -> None:
     book = ledger(s, rules, view.team)
-    if rules.mode != Mode.GALACTUS and book.missions_done >= rules.vulnerable_after:
-        view.hunting = True
-        return
-    nearly = 0  # Missions that are far enough on for the Villain to be put Under Pressure
     missions = book.open_missions
+    focus = (
+        mind.focus if rules.mode != Mode.GALACTUS and book.missions_done + 1 == rules.vulnerable_after else 0
+    )
     while missions:
         at = lowest_bit(missions)
-        nearly += PERCENT * book.progress[at] >= mind.hold * rules.missions[s.missions[at]].count
-        missions &= missions - 1
-    holding = nearly < 2 and not s.under_pressure and rules.mode != Mode.GALACTUS and not rules.teams
-    missions = book.open_missions
-    while missions:
-        at = lowest_bit(missions)
-        mission, done = rules.missions[s.missions[at]], book.progress[at]
-        _price_mission(mind, view, mission.goal, done, mission.count, mission.count - done - holding)
-        if mission.goal == Goal.HENCHMAN:
-            view.quarry = mission.henchman
+        mission = rules.missions[s.missions[at]]
+        share = PERCENT + focus * book.progress[at] // mission.count if focus else PERCENT
+        price = mind.mission * share // PERCENT
+        if mission.goal == Goal.THUGS:
+            view.thug, view.thugs_wanted = price, mission.count - book.progress[at]
+        elif mission.goal == Goal.CIVILIANS:
+            view.civilian, view.civilians_wanted = price, mission.count - book.progress[at]
+        elif mission.goal == Goal.THREATS:
+            view.threat += mind.threat * share // PERCENT
+        elif mission.goal == Goal.CRISIS:
+            view.crisis += price
         elif mission.goal == Goal.PAIRS:
             view.linked = mission.linked
+        else:
+            view.quarry = mission.henchman
+            for each in range(RING):
+                view.goals |= int(s.places[each].threat == mission.henchman) << each
         missions &= missions - 1
 
 
-@kernel
-def _find_heralds(s: UnitedState, rules: UnitedRules, view: Outlook) -> None:
-    """The order of the Missions to come is hidden, but not which they are."""
-    for later in range(s.teams[0].missions_done, rules.mission_count):
-        henchman = rules.missions[s.missions[later]].henchman
-        if henchman != NONE:
-            for at in range(RING):
-                view.later_quarry |= int(s.places[at].threat == henchman) << at
-    if view.quarry != NONE:
+@inline
+def _hunt(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook) -> None:
+    """Make for the Villains, or first for the Crisis tokens that shield them."""
+    if view.exposed:
+        view.pull = mind.chase
+        for villain in range(rules.foe_count):
+            view.goals |= int(has(s.alive, villain)) << s.villains[villain].at
+    else:
         for at in range(RING):
-            view.goals |= int(s.places[at].threat == view.quarry) << at
+            view.goals |= int(s.places[at].crisis > 0) << at
 
 
 @kernel
 def appraise(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, hero: int) -> None:
     """Set the prices for a decision of this Hero's team. Places are surveyed when first needed."""
-    view.surveyed = view.later_quarry = view.goals = view.linked = 0
-    view.thug = view.civilian = view.crisis = view.digging = view.spare_token = 0
+    view.surveyed = view.goals = view.linked = view.thug = view.civilian = 0
     view.thugs_wanted = view.civilians_wanted = NO_LIMIT
-    view.team, view.threat, view.quarry, view.hunting = rules.team_of[hero], mind.relief, NONE, False
-    view.most_attacks = view.most_heroics = MOST_ACTIONS
-    view.exposed = exposed(s, rules, view.team)
-    _price_missions(s, rules, mind, view)
-    if rules.mode == Mode.GALACTUS:
-        _find_heralds(s, rules, view)
+    view.team, view.threat, view.quarry, view.pull = rules.team_of[hero], mind.relief, NO_QUARRY, mind.seek
+    view.exposed, view.crisis = exposed(s, rules, view.team), mind.shield * rules.shielded
+    if rules.mode == Mode.GALACTUS or s.teams[view.team].missions_done < rules.vulnerable_after:
+        _price_missions(s, rules, mind, view)
+    else:
+        _hunt(s, rules, mind, view)
+    view.threat_shared = view.threat * mind.partial // PERCENT
     if rules.crisis_limit:
         view.crisis += mind.crisis + mind.alarm * s.crisis_on_locations // rules.crisis_limit
     if rules.crisis_pool:
-        view.crisis += (
-            mind.crisis + mind.alarm * (s.crisis_on_locations + s.crisis_on_heroes) // rules.crisis_pool
-        )
-    if rules.shielded:
-        view.crisis += mind.shield
-        if view.hunting:
-            for at in range(RING):
-                view.goals |= int(s.places[at].crisis > 0) << at
-    if rules.crisis_needs_empty and view.crisis:
-        view.digging = mind.digging
-    if rules.overruns:
-        view.spare_token = mind.overrun
-    hand = s.players[rules.seat_of[hero]].hand.count
-    view.missing_cards = max(FULL_HAND - hand, 0)
-    at_risk = cards_until_villain(s, rules) < rules.hero_count and not s.heroes[hero].invulnerable
-    view.danger = mind.danger * (1 + view.missing_cards) // 2 if at_risk else 0
+        in_play = s.crisis_on_locations + s.crisis_on_heroes
+        view.crisis += mind.crisis + mind.alarm * in_play // rules.crisis_pool
+    view.digging = mind.digging * rules.crisis_needs_empty
+    view.spare_token = mind.overrun * rules.overruns
+    view.crowd = mind.crowd + mind.spill * (rules.track_limit > 0)
+    short = max(FULL_HAND + rules.solo - s.players[rules.seat_of[hero]].hand.count, 0)
+    view.wound = mind.wound + mind.solo * rules.solo + mind.fatigue * short
+    view.refill = view.wound * max(short - rules.solo, 0)
+    at_risk = rules.solo or cards_until_villain(s, rules) < rules.hero_count
+    view.danger = view.wound * mind.danger // PERCENT * (at_risk and not s.heroes[hero].invulnerable)
 
 
 @inline
-def token_worth(s: UnitedState, mind: Weights, view: Outlook, at: int, taken: int = 0) -> int:
+def _crowding(view: Outlook, free: int, tokens: int) -> int:
+    """The worth of taking so many tokens off a place with so many free slots."""
+    return (2 * view.crowd >> free) - (2 * view.crowd >> free + tokens)
+
+
+@inline
+def token_worth(s: UnitedState, view: Outlook, at: int, taken: int = 0) -> int:
     """Of getting one more token off this place, whatever its kind."""
     place = s.places[at]
-    worth = view.spare_token + (mind.crowd >> min(room(place) + taken, ROOMY))
-    return worth + view.digging if place.crisis else worth
+    return view.spare_token + view.digging * (place.crisis > 0) + _crowding(view, room(place) + taken, 1)
 
 
 @inline
-def _offer(ladder: Ladder, most: int, actions: int, worth: int, target: int) -> None:
-    """Add one thing that can be had for so many actions. Later offers never lean on earlier ones."""
-    for budget in range(most, actions - 1, -1):
-        if ladder.worth[budget - actions] + worth > ladder.worth[budget]:
-            ladder.worth[budget], ladder.target[budget] = ladder.worth[budget - actions] + worth, target
+def _token_rung(view: Outlook, taken: int, each: int, free: int, target: int) -> int:
+    return (taken * each + _crowding(view, free, taken)) << TAGS | int(taken > 0) << target
 
 
 @inline
-def _start_with_threat(
-    s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int, action: int, ladder: Ladder
+def _start_ladder(
+    view: Outlook, ladder: Vec[int], tokens: int, each: int, free: int, cost: int, paid: int, target: int
 ) -> None:
-    """A Threat pays a little for each action and the rest for the last, so it goes in first."""
+    """With the Thugs or Civilians, which take `cost` actions each, and `paid` fewer for the first."""
+    rate = WHOLE if cost == 1 else WHOLE // cost + 1
+    ladder[1] = _token_rung(view, min((1 + paid) * rate // WHOLE, tokens), each, free, target)
+    ladder[2] = _token_rung(view, min((2 + paid) * rate // WHOLE, tokens), each, free, target)
+    ladder[3] = _token_rung(view, min((3 + paid) * rate // WHOLE, tokens), each, free, target)
+    ladder[4] = _token_rung(view, min((4 + paid) * rate // WHOLE, tokens), each, free, target)
+
+
+@inline
+def _target_rung(spent: int, count: int, each: int, last: int, target: int) -> int:
+    return (min(spent, count) * each + last * (spent >= count)) << TAGS | int(count > 0) << target
+
+
+@inline
+def _add_target(ladder: Vec[int], count: int, each: int, last: int, target: int) -> None:
+    """Something that takes `count` actions, pays for each, and pays `last` more for all of them."""
+    one, two = _target_rung(1, count, each, last, target), _target_rung(2, count, each, last, target)
+    three, four = _target_rung(3, count, each, last, target), _target_rung(4, count, each, last, target)
+    ladder[4] = max(ladder[4], ladder[3] + one, ladder[2] + two, ladder[1] + three, four)
+    ladder[3] = max(ladder[3], ladder[2] + one, ladder[1] + two, three)
+    ladder[2] = max(ladder[2], ladder[1] + one, two)
+    ladder[1] = max(ladder[1], one)
+
+
+@inline
+def _add_threat(s: UnitedState, mind: Weights, view: Outlook, at: int, action: int, ladder: Vec[int]) -> None:
+    """A Henchman whose Mission is still to come would return, so it is only softened."""
     place = s.places[at]
-    left = held(place.needs, action)
-    if left == 0:
-        return
+    left, note = held(place.needs, action), view.threats[place.threat + 1]
+    each, last = view.threat_shared * note.share // WHOLE, view.threat - view.threat_shared
     if place.threat == view.quarry:
-        step, last = mind.herald, view.threat
-    elif has(view.later_quarry, at) and rules.heralds_return:
-        step, last, left = mind.soften, 0, left - 1
-    else:
-        shared = view.threat * mind.partial // PERCENT
-        step, last = shared // total(rules.threats[place.threat].needs), view.threat - shared
-    for budget in range(1, MOST_ACTIONS + 1):
-        ladder.worth[budget] = step * min(budget, left) + (
-            last if budget >= total(place.needs) == left else 0
-        )
-        ladder.target[budget] = THREAT
-
-
-@kernel
-def _survey_attacks(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int) -> None:
-    place, ladder, most = s.places[at], view.sites[at].attacks, view.most_attacks
-    _start_with_threat(s, rules, mind, view, at, ATTACK, ladder)
-    actions = thug_health_left(s, at)
-    for taken in range(min(place.thugs, most, view.thugs_wanted)):
-        _offer(ladder, most, actions, view.thug + token_worth(s, mind, view, at, taken), THUG)
-        actions = 1 + place.hindrances.thug_health
-    if can_calm(s, rules, at, ATTACK):
-        for _ in range(min(place.crisis, most)):
-            _offer(ladder, most, 1, view.crisis, CRISIS)
-    villains = villains_in(s, rules, at) if view.exposed else 0
-    while villains:
-        villain = lowest_bit(villains)
-        health = s.villains[villain].health
-        for _ in range(most if count_bits(s.alive) == 1 else min(health, most)):
-            _offer(ladder, most, 1, mind.villain + mind.villain // (health + 1), VILLAIN + villain)
-        villains &= villains - 1
-
-
-@kernel
-def _survey_heroics(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int) -> None:
-    place, ladder, most = s.places[at], view.sites[at].heroics, view.most_heroics
-    _start_with_threat(s, rules, mind, view, at, HEROIC, ladder)
-    actions = max(1 + place.hindrances.rescue_cost - s.efforts[at].rescue, 1)
-    for taken in range(min(place.civilians, most, view.civilians_wanted)):
-        _offer(ladder, most, actions, view.civilian + token_worth(s, mind, view, at, taken), CIVILIAN)
-        actions = 1 + place.hindrances.rescue_cost
-    if can_calm(s, rules, at, HEROIC):
-        for _ in range(min(place.crisis, most)):
-            _offer(ladder, most, 1, view.crisis, CRISIS)
+        each = mind.herald
+    elif note.hunted:
+        each, last, left = mind.soften, 0, left - 1
+    _add_target(ladder, left, each, last * (total(place.needs) == left), THREAT)
 
 
 @inline
 def _nearest(places: int, at: int) -> int:
-    """The steps to the nearest of these places."""
-    twice = (places | places << RING) >> at
-    return 0 if twice & 0b1 else 1 if twice & 0b100010 else 2 if twice & 0b10100 else 3
+    """The steps to the nearest of these places, or 0 if there are none."""
+    around = (places | places << RING) >> at
+    return (
+        (around & 0b1 == 0) * (1 + (around & 0b100010 == 0) * (1 + (around & 0b10100 == 0))) * (places != 0)
+    )
 
 
-@kernel
-def _ending_worth(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int) -> int:
+@inline
+def _ending_worth(s: UnitedState, mind: Weights, view: Outlook, at: int) -> int:
     place = s.places[at]
-    stock = view.thug * min(place.thugs, FULL_HAND) + view.civilian * min(place.civilians, FULL_HAND)
-    worth = mind.promise * stock // PERCENT
-    if place.threat == NONE:
-        script = rules.locations[place.location].script
-        if script.end > script.first:
-            ability = rules.abilities[script.first]
-            refills = rules.nodes[ability.effect].op == Do.REFILL
-            worth += mind.wound * view.missing_cards if refills else 0 if ability.cost else mind.haven
-    else:
-        hindered = place.hindrances.ignored_symbols + place.hindrances.leave_cost
-        script = rules.threats[place.threat].script
-        worth -= mind.haven * (hindered + listens(script, When.TURN_START))
-        worth -= view.danger if listens(script, When.BAM) else 0
-    if s.villains[s.lineup[0]].at == at:
-        worth -= view.danger
-    if view.goals:
-        worth -= mind.seek * _nearest(view.goals, at)
-    elif view.hunting:
-        steps = RING
-        for villain in range(rules.foe_count):
-            steps = min(steps, distance(at, s.villains[villain].at) if has(s.alive, villain) else RING)
-        worth -= mind.chase * steps
-    return worth
+    threat, location = view.threats[place.threat + 1], view.locations[place.location]
+    worth = (mind.haven * location.free + view.refill * location.refills) * (place.threat == NONE)
+    worth -= mind.hindrance * threat.hindrances + mind.burden * threat.burdens * view.crisis_feeds
+    worth -= view.danger * (threat.bams + (s.villains[s.lineup[0]].at == at))
+    worth -= mind.bystander * place.civilians * view.civilians_feed
+    return worth - view.pull * _nearest(view.goals, at)
 
 
 @kernel
 def _survey(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int) -> None:
     view.surveyed |= 1 << at
-    clear(view.sites[at])
-    if view.most_attacks:
-        _survey_attacks(s, rules, mind, view, at)
-    if view.most_heroics:
-        _survey_heroics(s, rules, mind, view, at)
-    view.sites[at].ending = _ending_worth(s, rules, mind, view, at)
+    place, effort, spot = s.places[at], s.efforts[at], view.sites[at]
+    each, free, hindered = view.spare_token + view.digging * (place.crisis > 0), room(place), place.hindrances
+    thugs, civilians = min(place.thugs, view.thugs_wanted), min(place.civilians, view.civilians_wanted)
+    wounds, rescuing = min(effort.one_thug + effort.every_thug, hindered.thug_health), effort.rescue
+    _start_ladder(view, spot.attacks, thugs, view.thug + each, free, 1 + hindered.thug_health, wounds, THUG)
+    _start_ladder(
+        view,
+        spot.heroics,
+        civilians,
+        view.civilian + each,
+        free,
+        1 + hindered.rescue_cost,
+        rescuing,
+        CIVILIAN,
+    )
+    if held(place.needs, ATTACK):
+        _add_threat(s, mind, view, at, ATTACK, spot.attacks)
+    if held(place.needs, HEROIC):
+        _add_threat(s, mind, view, at, HEROIC, spot.heroics)
+    if place.crisis:
+        if can_calm(s, rules, at, ATTACK):
+            _add_target(spot.attacks, place.crisis, view.crisis, 0, CRISIS)
+        if can_calm(s, rules, at, HEROIC):
+            _add_target(spot.heroics, place.crisis, view.crisis, 0, CRISIS)
+    if view.exposed and has(view.goals, at):
+        alone = count_bits(s.alive) == 1  # an Overkill scores too
+        health = s.villains[weakest_villain(s, rules, at)].health
+        _add_target(
+            spot.attacks, MOST_ACTIONS if alone else health, mind.villain, mind.villain * (not alone), VILLAIN
+        )
+    spot.ending = _ending_worth(s, mind, view, at)
+
+
+@kernel
+def weakest_villain(s: UnitedState, rules: UnitedRules, at: int) -> int:
+    villains = villains_in(s, rules, at)
+    weakest = lowest_bit(villains) if villains else 0
+    for villain in range(rules.foe_count):
+        if has(villains, villain) and s.villains[villain].health < s.villains[weakest].health:
+            weakest = villain
+    return weakest
 
 
 @inline
@@ -327,6 +325,13 @@ def site(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: i
     if not has(view.surveyed, at):
         _survey(s, rules, mind, view, at)
     return view.sites[at]
+
+
+@inline
+def first_target(s: UnitedState, rules: UnitedRules, rung: int, at: int) -> int:
+    """Tokens go first, since they may stand in the way of the rest."""
+    target = lowest_bit(rung)
+    return VILLAIN + weakest_villain(s, rules, at) if target == VILLAIN else target
 
 
 @inline

@@ -7,7 +7,7 @@ from typing import Any
 from evenodds.engine.game import Column, Factor, Game, Lever, Parts, Tally
 from evenodds.engine.strategy import Strategy
 from evenodds.games.united import flow, heuristic
-from evenodds.games.united.appraisal import Outlook, Weights
+from evenodds.games.united.appraisal import Outlook, take_notes
 from evenodds.games.united.box import Box, opponents
 from evenodds.games.united.dealing import redeal
 from evenodds.games.united.events import TEMPLATES, Event
@@ -15,6 +15,7 @@ from evenodds.games.united.packing import pack
 from evenodds.games.united.prospects import evaluate, outcome
 from evenodds.games.united.schema import UnitedContent
 from evenodds.games.united.state import Choice, Ending, UnitedRow, UnitedRules, UnitedState
+from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import VOCABULARY
 
 GALACTUS_PLANS, OTHER_PLANS = 24, 12  # in the box
@@ -101,6 +102,7 @@ GAME = Game(
             "Plans each turn, weighs the symbols it leaves for the next Hero, and heads off overflow.",
             Weights,
             Outlook,
+            take_notes,
         )
     },
     events=TEMPLATES,

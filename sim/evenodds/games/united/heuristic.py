@@ -12,27 +12,37 @@ from evenodds.games.united.actions import (
     spendable_tokens,
 )
 from evenodds.games.united.appraisal import (
-    MOST_ACTIONS,
     PERCENT,
+    TAGS,
     Outlook,
-    Weights,
     appraise,
     card_worth,
+    first_target,
     site,
+    symbols_worth,
 )
 from evenodds.games.united.cards import owner_of, symbols_at
 from evenodds.games.united.effects import acting_frame
 from evenodds.games.united.frames import parent
 from evenodds.games.united.judging import best_answer
-from evenodds.games.united.planning import UNWORKABLE, best_route, step_toward, turn_worth
+from evenodds.games.united.planning import (
+    UNWORKABLE,
+    best_route,
+    read_route,
+    spent_before_leaving,
+    step_toward,
+    turn_worth,
+)
 from evenodds.games.united.state import NONE, PLACE, THREAT, Choice, Task, UnitedRules, UnitedState, Work
 from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, first_of, held, one
 from evenodds.games.united.weighing import ability_worth, actions_in
+from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import current
 from evenodds.kit.programs import END, listens
 
 NO_STEP = 0
+RANKS = 1024  # above any card's number
 
 
 @kernel
@@ -60,51 +70,74 @@ def _play_worth(
     return worth + use, end
 
 
-@kernel
-def _leaving_worth(
-    s: UnitedState,
-    rules: UnitedRules,
-    mind: Weights,
-    view: Outlook,
-    seat: int,
-    card: int,
-    hero: int,
-    end: int,
-) -> int:
-    """The next Hero's best turn on top of this card's symbols."""
-    following = s.teams[view.team].next_hero
-    hand, best = s.players[rules.seat_of[following]].hand, UNWORKABLE
-    left = rules.cards[card].symbols
+@inline
+def _likely_next(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook) -> tuple[int, int]:
+    """The next Hero's two best cards, or NONE."""
+    hand = s.players[rules.seat_of[s.teams[view.team].next_hero]].hand
+    best = second = 0
     for index in range(hand.count):
-        other = hand.cards[index]
-        if rules.solo:
-            following = owner_of(s, rules, other)
-        if other != card:
-            start = end if following == hero else s.heroes[following].at
-            worth, _ = turn_worth(s, rules, mind, view, start, left + rules.cards[other].symbols, False)
-            best = max(best, worth - site(s, rules, mind, view, start).ending)
-    return best if best > UNWORKABLE else card_worth(rules, mind, card)
+        card = hand.cards[index]
+        ranked = symbols_worth(mind, rules.cards[card].symbols) * RANKS + card + 1
+        best, second = max(best, ranked), max(second, min(best, ranked))
+    return best % RANKS - 1, second % RANKS - 1
+
+
+@inline
+def _leaving_worth(
+    s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, card: int, reply: int, end: int
+) -> int:
+    """The next Hero's turn, if they play `reply` on top of this card's symbols."""
+    following, means = s.teams[view.team].next_hero, rules.cards[card].symbols
+    if reply != NONE:
+        means += rules.cards[reply].symbols
+        following = owner_of(s, rules, reply) if rules.solo else following
+    start = end if s.heroes[following].row == rules.cards[card].hero else s.heroes[following].at
+    worth, _ = turn_worth(s, rules, mind, view, start, means, False)
+    return worth - view.sites[start].ending
+
+
+@inline
+def _rank(worth: int, card: int, end: int) -> int:
+    return (worth * RANKS + end) * RANKS + card
+
+
+@inline
+def _unrank(ranked: int) -> tuple[int, int, int]:
+    return ranked // (RANKS * RANKS), ranked % RANKS, ranked // RANKS % RANKS
 
 
 @kernel
 def _best_card(
     s: UnitedState, rules: UnitedRules, legal: Legal, mind: Weights, view: Outlook, frame: Work
 ) -> int:
+    """Rank the cards by this turn alone. If two are close, add what each leaves for the next Hero."""
     appraise(s, rules, mind, view, frame.hero)
     means = symbols_at(s, rules, s.teams[view.team].last_played)
     means += 0 if s.tokens_locked else s.players[frame.seat].tokens
-    best, chosen = UNWORKABLE, legal.choices[0]
+    best = second = UNWORKABLE * RANKS * RANKS
     for index in range(legal.count):
         card = first(legal.choices[index])
         hero = owner_of(s, rules, card) if rules.solo else frame.hero
-        worth = -mind.keep * card_worth(rules, mind, card)
-        if not s.heroes[hero].plays_facedown:
-            now, end = _play_worth(s, rules, mind, view, hero, card, means)
-            worth += PERCENT * (now - site(s, rules, mind, view, s.heroes[hero].at).ending)
-            worth += mind.leave * _leaving_worth(s, rules, mind, view, frame.seat, card, hero, end)
-        if worth > best or index == 0:
-            best, chosen = worth, legal.choices[index]
-    return chosen
+        if s.heroes[hero].plays_facedown:
+            worth, end = -card_worth(rules, mind, card), s.heroes[hero].at
+        else:
+            worth, end = _play_worth(s, rules, mind, view, hero, card, means)
+            worth += (
+                mind.lead * card_worth(rules, mind, card) // PERCENT - view.sites[s.heroes[hero].at].ending
+            )
+        ranked = _rank(worth, card, end)
+        best, second = max(best, ranked), max(second, min(best, ranked))
+    worth, card, end = _unrank(best)
+    rival_worth, rival, rival_end = _unrank(second)
+    if worth - rival_worth < mind.close and not s.heroes[frame.hero].plays_facedown:
+        reply, other_reply = _likely_next(s, rules, mind, view)
+        left = _leaving_worth(s, rules, mind, view, card, other_reply if reply == card else reply, end)
+        rival_left = _leaving_worth(
+            s, rules, mind, view, rival, other_reply if reply == rival else reply, rival_end
+        )
+        if PERCENT * (rival_worth - worth) > mind.leave * (left - rival_left):
+            card = rival
+    return choice_of(Choice.PLAY, card)
 
 
 @kernel
@@ -116,14 +149,16 @@ def _far_step(
     for action in range(ATTACK, WILD):
         symbol = action if held(means, action) else WILD
         if held(means, symbol):
-            rest, _, _, _ = best_route(s, rules, mind, view, here, means - one(symbol), False)
+            rest, _, _, _ = read_route(best_route(s, rules, mind, view, here, means - one(symbol), False))
             places = reach(s, frame)
             while places:
                 far = site(s, rules, mind, view, lowest_bit(places))
-                ladder = far.attacks if action == ATTACK else far.heroics
-                if ladder.worth[1] > 0 and rest + ladder.worth[1] > planned:
-                    planned = rest + ladder.worth[1]
-                    chosen = choice_of(action + 1, lowest_bit(places), ladder.target[1])
+                rung = far.attacks[1] if action == ATTACK else far.heroics[1]
+                if rung >> TAGS > 0 and rest + (rung >> TAGS) > planned:
+                    planned = rest + (rung >> TAGS)
+                    chosen = choice_of(
+                        action + 1, lowest_bit(places), first_target(s, rules, rung, lowest_bit(places))
+                    )
                 places &= places - 1
     return chosen
 
@@ -134,31 +169,25 @@ def _next_step(
 ) -> tuple[int, int, int]:
     """The first action of the best plan, what the plan gains, and where it ends."""
     here = acting_place(s, frame)
-    worth, end, attacks, heroics = best_route(s, rules, mind, view, here, means, flies)
-    if held(frame.symbols, HEROIC) and s.heroes[frame.hero].traits.heroics_attack:
-        fiercer = means - one(HEROIC) + one(ATTACK)
-        other = best_route(s, rules, mind, view, here, fiercer, flies)
-        if other[0] > worth:
-            worth, end, attacks, heroics = other
+    route = best_route(s, rules, mind, view, here, means, flies)
+    if s.heroes[frame.hero].traits.heroics_attack and held(frame.symbols, HEROIC):
+        route = max(route, best_route(s, rules, mind, view, here, means - one(HEROIC) + one(ATTACK), flies))
+    worth, end, attacks, heroics = read_route(route)
     spot, step = view.sites[here], NO_STEP
     if reach(s, frame):
         step = _far_step(s, rules, mind, view, frame, means, worth)
         if step != NO_STEP:
-            return step, mind.token, end
-    if spot.heroics.worth[heroics] > 0:
-        step = choice_of(Choice.HEROIC, here, spot.heroics.target[heroics])
-    elif spot.attacks.worth[attacks] > 0:
-        step = choice_of(Choice.ATTACK, here, spot.attacks.target[attacks])
+            return step, worth + 1, end
+    if end != here:
+        attacks = spent_before_leaving(spot.attacks, view.sites[end].attacks, attacks)
+        heroics = spent_before_leaving(spot.heroics, view.sites[end].heroics, heroics)
+    if spot.heroics[heroics]:
+        step = choice_of(Choice.HEROIC, here, first_target(s, rules, spot.heroics[heroics], here))
+    elif spot.attacks[attacks]:
+        step = choice_of(Choice.ATTACK, here, first_target(s, rules, spot.attacks[attacks], here))
     elif end != here:
         step = choice_of(Choice.MOVE, step_toward(s, here, end), PLACE)
-    return step, worth - spot.ending, end
-
-
-@inline
-def _limit_survey(view: Outlook, means: int, spare: int) -> None:
-    """Look no further up the ladders than this decision can reach."""
-    view.most_attacks = min(held(means, ATTACK) + held(means, WILD) + spare, MOST_ACTIONS)
-    view.most_heroics = min(held(means, HEROIC) + held(means, WILD) + spare, MOST_ACTIONS)
+    return step, worth, end
 
 
 @kernel
@@ -220,8 +249,6 @@ def _best_action(
         step = _with_special(s, rules, legal, mind, view, frame, special)
         if step != NO_STEP:
             return step
-    else:
-        _limit_survey(view, frame.symbols + tokens, s.heroes[hero].traits.heroics_attack)
     here = s.heroes[hero].at
     if frame.symbols + tokens:
         step, gain, _ = _next_step(s, rules, mind, view, frame, frame.symbols + tokens, False)
@@ -232,7 +259,7 @@ def _best_action(
             return step
         if held(frame.symbols, MOVE) and held(s.places[here].needs, MOVE):
             return choice_of(Choice.MOVE, here, THREAT)
-    location = ready_location(s, rules, frame)
+    location = ready_location(s, rules, frame) if legal.choices[1] == Choice.LOCATION else END
     if location != END and ability_worth(s, rules, mind, view, location, hero, here) > 0:
         return Choice.LOCATION
     return Choice.DONE

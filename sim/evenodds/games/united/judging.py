@@ -6,7 +6,6 @@ from evenodds.engine.primitives import copy, count_bits
 from evenodds.games.united.appraisal import (
     FULL_HAND,
     Outlook,
-    Weights,
     appraise,
     card_worth,
     site,
@@ -40,6 +39,7 @@ from evenodds.games.united.weighing import (
     plan_harm,
     wounds,
 )
+from evenodds.games.united.weights import Weights
 from evenodds.kit.agenda import PROGRAM
 from evenodds.kit.piles import top
 
@@ -55,7 +55,7 @@ def _place_worth(
 ) -> int:
     asker = parent(s)
     if asker.kind != PROGRAM:
-        return -wounds(s, rules, mind, heroes_in(s, rules, 1 << at), 1)  # where a BAM! is aimed
+        return -wounds(s, rules, view, heroes_in(s, rules, 1 << at), 1)  # where a BAM! is aimed
     extra, flies = actions_in(s, rules, view.team, asker.at)
     if flies or frame.target:
         acting = acting_frame(s)
@@ -88,13 +88,13 @@ def _strike_worth(
 ) -> int:
     at = s.heroes[frame.hero].at
     if target == THUG:
-        return view.thug + token_worth(s, mind, view, at) + 1
+        return view.thug + token_worth(s, view, at) + 1
     if target != THREAT:
         return frame.amount * mind.villain
     place, hits = s.places[at], min(frame.amount, total(s.places[at].needs))
     if place.threat == view.quarry:
         return hits * mind.herald
-    if view.later_quarry >> at & 1:
+    if view.threats[place.threat + 1].hunted:
         return hits * mind.soften if hits < total(place.needs) else -1
     return hits * view.threat // total(place.needs)
 
@@ -120,7 +120,7 @@ def _board_answer(
     if task == Task.MIX:
         return pick * view.thug + (frame.amount - pick) * view.civilian
     if task == Task.SHIFT:
-        return token_worth(s, mind, view, here) - token_worth(s, mind, view, pick, -1)
+        return token_worth(s, view, here) - token_worth(s, view, pick, -1)
     if pick >= RING:
         return s.heroes[pick - RING].crisis
     return view.crisis + s.places[pick].thugs + s.places[pick].civilians if view.crisis else 0
@@ -156,7 +156,7 @@ def _card_answer(
     if task == Task.RANSOM:
         near_loss = rules.track_limit > 0 and s.track + FULL_HAND >= rules.track_limit
         return mind.track * (RING if near_loss else 1) - wounds(
-            s, rules, mind, payers(s, rules, frame), frame.amount
+            s, rules, view, payers(s, rules, frame), frame.amount
         )
     if task == Task.CHOOSE_PLAN:
         return -plan_harm(s, rules, mind, view, pick, rules.plans[pick].move)

@@ -1,30 +1,64 @@
 """The heuristic's plan for a turn: act here, walk to one other place, and act there."""
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.games.united.appraisal import Ladder, Outlook, Weights, site
+from evenodds.engine.records import Vec
+from evenodds.games.united.appraisal import MOST_ACTIONS, TAGS, Outlook, Site, site
 from evenodds.games.united.ring import clockwise, distance
 from evenodds.games.united.state import RING, UnitedRules, UnitedState
 from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, held, lacking, one
+from evenodds.games.united.weights import Weights
 
-UNWORKABLE = -1_000_000
-Route = tuple[int, int, int, int]  # its worth, where it ends, and the attacks and heroics before leaving
+UNWORKABLE = -(1 << 32)
+FIELD = 3  # bits for each detail of a route, below its worth
+DETAIL = (1 << FIELD) - 1
 
 
 @inline
-def _split(near: Ladder, far: Ladder, actions: int) -> tuple[int, int]:
-    """The most that these actions earn over two places, and how many go to the first."""
-    best, before = far.worth[actions], 0
+def _route(worth: int, end: int, attacks: int, heroics: int) -> int:
+    """One integer, so that the best of many is found without a branch."""
+    return ((worth << FIELD | end) << FIELD | attacks) << FIELD | heroics
+
+
+@inline
+def read_route(route: int) -> tuple[int, int, int, int]:
+    """Its worth, where it ends, and its attacks and heroic actions."""
+    return route >> 3 * FIELD, route >> 2 * FIELD & DETAIL, route >> FIELD & DETAIL, route & DETAIL
+
+
+@inline
+def _shared(near: Vec[int], far: Vec[int], actions: int) -> int:
+    """The most that these actions earn over two places."""
+    if actions <= 2:
+        return max(far[actions], near[actions], near[actions >> 1] + far[actions >> 1])
+    return max(
+        far[actions],
+        near[actions],
+        near[1] + far[actions - 1],
+        near[2] + far[actions - 2],
+        near[3] + far[actions - 3],
+    )
+
+
+@inline
+def _two_stops(near: Site, far: Site, attacks: int, heroics: int) -> int:
+    earned = _shared(near.attacks, far.attacks, attacks) + _shared(near.heroics, far.heroics, heroics)
+    return (earned >> TAGS) + far.ending
+
+
+@inline
+def spent_before_leaving(near: Vec[int], far: Vec[int], actions: int) -> int:
+    best, before = far[actions] >> TAGS, 0
     for spent in range(1, actions + 1):
-        worth = near.worth[spent] + far.worth[actions - spent]
-        if worth > best:
+        worth = (near[spent] >> TAGS) + (far[actions - spent] >> TAGS)
+        if worth >= best and near[spent] > near[before]:
             best, before = worth, spent
-    return best, before
+    return before
 
 
 @kernel
 def best_route(
     s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, start: int, means: int, flies: bool
-) -> Route:
+) -> int:
     """Over every place within reach and every use of the wilds. Later steps are planned afresh."""
     attacks, heroics, moves, wilds = (
         held(means, ATTACK),
@@ -32,33 +66,28 @@ def best_route(
         held(means, MOVE),
         held(means, WILD),
     )
-    toll = s.places[start].hindrances.leave_cost - s.efforts[start].leaving
-    here = site(s, rules, mind, view, start)
-    best, end, first_attacks, first_heroics = UNWORKABLE, start, 0, 0
+    toll = max(s.places[start].hindrances.leave_cost - s.efforts[start].leaving, 0)
+    here, best = site(s, rules, mind, view, start), UNWORKABLE
     for fighting in range(wilds + 1):
-        fights = min(attacks + fighting, view.most_attacks)
-        deeds = min(heroics + wilds - fighting, view.most_heroics)
-        worth = here.attacks.worth[fights] + here.heroics.worth[deeds] + here.ending
-        if worth > best:
-            best, first_attacks, first_heroics = worth, fights, deeds
-    if moves + wilds == 0 and not flies:
-        return best, end, first_attacks, first_heroics
-    for steps in range(1, RING):
-        walk = 0 if flies else min(steps, RING - steps) + max(toll, 0)
-        spare = wilds - max(walk - moves, 0)
-        if spare < 0:
-            continue
-        at = clockwise(start, steps)
-        there = site(s, rules, mind, view, at)
+        fights, deeds = min(attacks + fighting, MOST_ACTIONS), min(heroics + wilds - fighting, MOST_ACTIONS)
+        worth = (here.attacks[fights] + here.heroics[deeds] >> TAGS) + here.ending
+        best = max(best, _route(worth, start, fights, deeds))
+    for steps in range(1, (RING // 2 if flies else min(moves + wilds - toll, RING // 2)) + 1):
+        spare = wilds if flies else wilds - max(steps + toll - moves, 0)
+        ahead, behind = clockwise(start, steps), clockwise(start, RING - steps)
+        one_way, other_way = site(s, rules, mind, view, ahead), site(s, rules, mind, view, behind)
         for fighting in range(spare + 1):
-            fought, fights = _split(here.attacks, there.attacks, min(attacks + fighting, view.most_attacks))
-            done, deeds = _split(
-                here.heroics, there.heroics, min(heroics + spare - fighting, view.most_heroics)
+            fights, deeds = (
+                min(attacks + fighting, MOST_ACTIONS),
+                min(heroics + spare - fighting, MOST_ACTIONS),
             )
-            worth = fought + done + there.ending - walk - 1
-            if worth > best:
-                best, end, first_attacks, first_heroics = worth, at, fights, deeds
-    return best, end, first_attacks, first_heroics
+            best = max(
+                best, _route(_two_stops(here, one_way, fights, deeds) - 2 * steps, ahead, fights, deeds)
+            )
+            best = max(
+                best, _route(_two_stops(here, other_way, fights, deeds) - 2 * steps, behind, fights, deeds)
+            )
+    return best
 
 
 @inline
@@ -79,7 +108,7 @@ def turn_worth(
 ) -> tuple[int, int]:
     """The worth of a whole turn, and where it ends."""
     pairs, means = pay_pairs(means, view.linked)
-    worth, end, _, _ = best_route(s, rules, mind, view, start, means, flies)
+    worth, end, _, _ = read_route(best_route(s, rules, mind, view, start, means, flies))
     return worth + pairs * mind.pair, end
 
 

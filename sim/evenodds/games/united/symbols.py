@@ -17,6 +17,11 @@ def from_letters(letters: str) -> int:
     return sum(1 << LANE * LETTERS.index(letter) for letter in letters)
 
 
+def count_letters(symbols: int) -> int:
+    """`total`, for Python."""
+    return symbols % ((1 << LANE) - 1)
+
+
 @inline
 def one(symbol: int) -> int:
     return 1 << LANE * symbol

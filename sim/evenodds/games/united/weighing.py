@@ -6,8 +6,8 @@ from evenodds.games.united.abilities import price
 from evenodds.games.united.appraisal import (
     FULL_HAND,
     MOST_ACTIONS,
+    TAGS,
     Outlook,
-    Weights,
     card_worth,
     site,
     token_worth,
@@ -18,6 +18,7 @@ from evenodds.games.united.reading import amount_of, heroes_of, places_from
 from evenodds.games.united.ring import clockwise, has, heroes_in, room, villains_in
 from evenodds.games.united.state import CIVILIAN, NONE, RING, THUG, UnitedRules, UnitedState
 from evenodds.games.united.symbols import ATTACK, HEROIC, held, one, spelled, total
+from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import Do
 from evenodds.kit.programs import END, Node
 
@@ -26,18 +27,18 @@ KO_WOUNDS = 2  # what a KO costs beyond its cards
 
 
 @kernel
-def wounds(s: UnitedState, rules: UnitedRules, mind: Weights, heroes: int, damage: int) -> int:
+def wounds(s: UnitedState, rules: UnitedRules, view: Outlook, heroes: int, damage: int) -> int:
     cards = 0
     for hero in range(rules.hero_count):
         if has(heroes, hero) and damage and not s.heroes[hero].invulnerable:
             hand = player_of(s, rules, hero).hand.count
             cards += min(damage, hand) + (KO_WOUNDS if damage >= hand else 0) + (hand - damage == 1)
-    return cards * mind.wound
+    return cards * view.wound
 
 
 @inline
-def crisis_on_hero(mind: Weights, view: Outlook) -> int:
-    return max(view.crisis, mind.wound // 2)
+def crisis_on_hero(rules: UnitedRules, mind: Weights, view: Outlook) -> int:
+    return max(view.crisis * (rules.crisis_pool > 0), mind.burden * view.crisis_feeds, SLIGHT)
 
 
 @kernel
@@ -47,7 +48,7 @@ def adding_worth(s: UnitedState, mind: Weights, view: Outlook, at: int, thugs: i
     wanted = thugs * view.thug * (place.thugs == 0) + civilians * view.civilian * (place.civilians == 0)
     worth = wanted // 3 - mind.track * max(thugs + civilians - free, 0)
     for added in range(min(thugs + civilians, free)):
-        worth -= token_worth(s, mind, view, at, -added - 1)
+        worth -= token_worth(s, view, at, -added - 1)
     return worth
 
 
@@ -57,7 +58,7 @@ def _removal_worth(s: UnitedState, mind: Weights, view: Outlook, node: Node, at:
     thugs = 0 if kind == CIVILIAN else min(place.thugs, most)
     civilians = 0 if kind == THUG else min(place.civilians, most - thugs)
     counted = thugs * view.thug + civilians * view.civilian
-    return (thugs + civilians) * token_worth(s, mind, view, at, 1) + (counted if scored else -counted // 4)
+    return (thugs + civilians) * token_worth(s, view, at, 1) + (counted if scored else -counted // 4)
 
 
 @kernel
@@ -66,16 +67,17 @@ def _board_worth(
 ) -> int:
     op, frame, worth = node.op, view.frame, 0
     if op == Do.DAMAGE:
-        return -wounds(s, rules, mind, heroes_of(s, rules, frame, node.b), amount_of(s, rules, frame, node.a))
+        return -wounds(s, rules, view, heroes_of(s, rules, frame, node.b), amount_of(s, rules, frame, node.a))
     if op == Do.GIVE_CRISIS:
         heroes = max(count_bits(heroes_of(s, rules, frame, node.b)), 1)
-        return -heroes * amount_of(s, rules, frame, node.a) * crisis_on_hero(mind, view)
+        return -heroes * amount_of(s, rules, frame, node.a) * crisis_on_hero(rules, mind, view)
     if op == Do.TRACK:
         return -node.b * amount_of(s, rules, frame, node.a) * mind.track if rules.track_limit else 0
     if op == Do.GIVE:
         return total(spelled(node.a)) * mind.token
     if op == Do.CALM:
-        return min(node.a, s.crisis_on_locations + s.crisis_on_heroes) * crisis_on_hero(mind, view)
+        on_heroes = min(node.a, s.crisis_on_heroes) * crisis_on_hero(rules, mind, view)
+        return max(on_heroes, min(node.a, s.crisis_on_locations) * view.crisis)
     if op == Do.ADD or op == Do.REMOVE or op == Do.PLACE_CRISIS:
         count = amount_of(s, rules, frame, node.a)
         places = places_from(s, rules, node.b if op == Do.PLACE_CRISIS else node.c, here, frame.there)
@@ -97,9 +99,9 @@ def _smash_worth(
     s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int, damage: int
 ) -> int:
     place = s.places[at]
-    worth = -wounds(s, rules, mind, heroes_in(s, rules, 1 << at) & ~(1 << view.frame.hero), damage)
+    worth = -wounds(s, rules, view, heroes_in(s, rules, 1 << at) & ~(1 << view.frame.hero), damage)
     if damage > place.hindrances.thug_health:
-        worth += place.thugs * (view.thug + token_worth(s, mind, view, at, 1))
+        worth += place.thugs * (view.thug + token_worth(s, view, at, 1))
     if henchman_in(s, rules, at):
         worth += damage * (
             mind.herald if place.threat == view.quarry else view.threat // (total(place.needs) + 1)
@@ -133,17 +135,17 @@ def _hero_worth(
     if op == Do.ACT and node.b:
         symbols, far = spelled(node.a), site(s, rules, mind, view, there)
         attacks, heroics = min(held(symbols, ATTACK), MOST_ACTIONS), min(held(symbols, HEROIC), MOST_ACTIONS)
-        return far.attacks.worth[attacks] + far.heroics.worth[heroics]
+        return far.attacks[attacks] + far.heroics[heroics] >> TAGS
     if op == Do.GO:
         return site(s, rules, mind, view, there).ending - site(s, rules, mind, view, here).ending
     if op == Do.SHARE or op == Do.GAIN_DISCARDED:
         return mind.token * (total(spelled(node.a)) if op == Do.SHARE else 1)
     if op == Do.REFILL:
-        return mind.wound * min(max(count - player.hand.count, 0), player.deck.count)
+        return view.wound * min(max(count - player.hand.count, 0), player.deck.count)
     if op == Do.DRAW:
-        return mind.wound * min(count, player.deck.count) + SLIGHT
+        return view.wound * min(count, player.deck.count) + SLIGHT
     if op == Do.DISCARD:
-        return -mind.wound * count
+        return -view.wound * count
     if op == Do.SWAP or op == Do.LEAP:
         best, worst = best_swap(s, rules, mind, frame.hero)
         return best if op == Do.LEAP else best - worst
@@ -152,9 +154,9 @@ def _hero_worth(
     if op == Do.FACEDOWN or op == Do.AT_RANDOM:
         return -mind.wild * (FULL_HAND if op == Do.FACEDOWN else 0) - SLIGHT
     if op == Do.NEW_HERO:
-        return mind.wound * (FULL_HAND - KO_WOUNDS - player.hand.count - player.deck.count)
+        return view.wound * (FULL_HAND - KO_WOUNDS - player.hand.count - player.deck.count)
     if op == Do.SHIFT:
-        return token_worth(s, mind, view, here) - token_worth(s, mind, view, here, FULL_HAND) - SLIGHT
+        return token_worth(s, view, here) - token_worth(s, view, here, FULL_HAND) - SLIGHT
     return SLIGHT
 
 
@@ -165,7 +167,7 @@ def chain_worth(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook
     while at > END:
         node = rules.nodes[at]
         if node.op >= Do.PEEK or node.op < 0:
-            worth += mind.wound if node.op == Do.CANCEL or node.op == Do.SCORE_UNPLACED else SLIGHT
+            worth += view.wound if node.op == Do.CANCEL or node.op == Do.SCORE_UNPLACED else SLIGHT
         elif node.op >= Do.SMASH:
             worth += _hero_worth(s, rules, mind, view, node, here)
         elif node.op > 0:
@@ -181,7 +183,7 @@ def effect_worth(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outloo
     view.frame.there = 0
     if node.op != Do.CHOOSE_PLACE:
         return chain_worth(s, rules, mind, view, at, here)
-    best, places = -mind.wound, places_from(s, rules, node.a, here, 0)
+    best, places = -view.wound, places_from(s, rules, node.a, here, 0)
     while places:
         view.frame.there = places & -places
         best = max(best, chain_worth(s, rules, mind, view, node.next, here))
@@ -199,7 +201,7 @@ def ability_worth(
     cards = price(rules, ability)
     if cards:
         spare = player_of(s, rules, hero).hand.count - cards
-        worth -= mind.wound * (cards + KO_WOUNDS * max(2 - spare, 0))
+        worth -= view.wound * (cards + KO_WOUNDS * max(2 - spare, 0))
     return worth
 
 

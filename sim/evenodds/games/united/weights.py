@@ -1,0 +1,53 @@
+"""The heuristic's parameters."""
+
+from evenodds.engine.records import I32
+from evenodds.engine.strategy import Mind, parameter
+
+
+class Weights(Mind):
+    """In points, of which a useful action is about 100."""
+
+    mission: I32 = parameter(99, "A Thug or Civilian that a Mission counts.", 0, 400)
+    threat: I32 = parameter(1569, "Clearing a Threat that a Mission counts.", 0, 2000)
+    relief: I32 = parameter(248, "Clearing any Threat.", 0, 500)
+    partial: I32 = parameter(20, "The percentage of that which is earned before the last action.", 0, 100)
+    herald: I32 = parameter(215, "A hit on the Henchman of the active Mission.", 0, 500)
+    soften: I32 = parameter(126, "A hit on the Henchman of a Mission to come.", 0, 300)
+    pair: I32 = parameter(251, "A pair of linked actions.", 0, 900)
+    villain: I32 = parameter(355, "A hit on a Villain.", 0, 900)
+    crowd: I32 = parameter(
+        110, "A token taken from a full Location; half as much for each free slot.", 0, 400
+    )
+    overrun: I32 = parameter(94, "More for any token, where a full board loses.", 0, 300)
+    crisis: I32 = parameter(40, "Removing a Crisis token, where they can lose the game.", 0, 400)
+    alarm: I32 = parameter(135, "More for it, as they near the limit.", 0, 900)
+    shield: I32 = parameter(167, "Removing a Crisis token that shields the Villain.", 0, 900)
+    digging: I32 = parameter(274, "A token that lies in the way of that.", 0, 400)
+    track: I32 = parameter(230, "A step of the track.", 0, 500)
+    wound: I32 = parameter(18, "A card lost from a hand.", 0, 500)
+    danger: I32 = parameter(11, "The percentage of that for ending where a BAM! may land.", 0, 200)
+    chase: I32 = parameter(18, "Each step nearer to a Villain that can be hit.", 0, 300)
+    seek: I32 = parameter(23, "Each step nearer to what a Mission or a shield asks for.", 0, 300)
+    haven: I32 = parameter(1, "Ending where a Location's effect is open.", 0, 200)
+    token: I32 = parameter(129, "An Action token in reserve.", 0, 300)
+    leave: I32 = parameter(
+        35, "The percentage of the next Hero's turn that counts in choosing a card.", 0, 200
+    )
+    close: I32 = parameter(152, "The gap between two cards within which that is looked at.", 0, 1000)
+    lead: I32 = parameter(
+        4, "The percentage of a card's own worth that counts for playing it early.", 0, 200
+    )
+    focus: I32 = parameter(
+        43, "The percentage more for a Mission near its end, if it is the last needed.", 0, 400
+    )
+    symbol: I32 = parameter(92, "A card's own worth: an attack or heroic symbol.", 0, 200)
+    move: I32 = parameter(81, "A card's own worth: a move.", 0, 200)
+    wild: I32 = parameter(169, "A card's own worth: a wild.", 0, 300)
+    special: I32 = parameter(39, "A card's own worth: a special.", 0, 300)
+    lasting: I32 = parameter(38, "Playing a special that lasts.", 0, 600)
+    spill: I32 = parameter(24, "More for a token from a full Location, where there is a track.", 0, 600)
+    burden: I32 = parameter(69, "A Crisis token on a Hero, where Master Plans feed on them.", 0, 500)
+    bystander: I32 = parameter(24, "Ending beside a Civilian, where Master Plans prey on them.", 0, 300)
+    hindrance: I32 = parameter(26, "Ending under a Threat that hinders the next turn.", 0, 300)
+    solo: I32 = parameter(294, "More for a card lost in solo, where one KO loses.", 0, 800)
+    fatigue: I32 = parameter(17, "More for a card lost, for each card that the hand is short.", 0, 400)
