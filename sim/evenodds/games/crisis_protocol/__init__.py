@@ -1,0 +1,1 @@
+"""Marvel Crisis Protocol, played on a continuous table."""

@@ -1,0 +1,348 @@
+"""A player that plays for points, and the evaluation that look-ahead strategies use."""
+
+from evenodds.engine.choices import OPTION, Legal, any_choice, choice_of, first, kind_of, second, third
+from evenodds.engine.compiling import kernel
+from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.engine.streams import below
+from evenodds.games.crisis_protocol.abilities import is_tactic, used_scene
+from evenodds.games.crisis_protocol.appraisal import (
+    aim_worth,
+    attack_choice_worth,
+    conditions_worth,
+    favour,
+    program_worth,
+)
+from evenodds.games.crisis_protocol.battlefield import nearest_of
+from evenodds.games.crisis_protocol.effects import extra_origin
+from evenodds.games.crisis_protocol.geometry import length
+from evenodds.games.crisis_protocol.objectives import can_carry, points_for, scorer
+from evenodds.games.crisis_protocol.outlook import (
+    POINT,
+    Thoughts,
+    View,
+    Weights,
+    actions_left,
+    fight_at,
+    power_worth,
+    shelter_worth,
+    spot_worth,
+    survey,
+)
+from evenodds.games.crisis_protocol.reading import own_pool
+from evenodds.games.crisis_protocol.rounds import interact_cost, interaction
+from evenodds.games.crisis_protocol.scene import EMPTY, Role, cast, role
+from evenodds.games.crisis_protocol.squads import leaderships, majorities, recruits
+from evenodds.games.crisis_protocol.state import (
+    INCH,
+    MAX_NAMED,
+    MAX_PIECES,
+    NONE,
+    TABLE,
+    Battle,
+    Choice,
+    CrisisRules,
+    Scoring,
+    Step,
+    Task,
+    crisis_of,
+    has,
+    profile,
+    stamina_left,
+    team,
+)
+from evenodds.games.crisis_protocol.words import Face
+from evenodds.kit.agenda import current
+from evenodds.kit.programs import END
+
+NEVER = -1_000_000
+TIE_BREAKS = 4  # scores are spread this much, to leave room for a random part
+ELBOW_ROOM = 6 * INCH
+
+
+@kernel
+def _recruit(s: Battle, rules: CrisisRules, mind: Weights) -> int:
+    """A member of the best squad that can still be made: most threat, most bodies, and a leadership."""
+    squad, best, best_score = s.sides[s.seat].squad, 0, NEVER
+    pool = added = recruits(rules, rules.rosters[s.seat].characters, squad, s.threat)
+    while added:
+        threat, rest = 0, squad | added
+        while rest and threat <= s.threat:
+            character = rules.characters[lowest_bit(rest)]
+            rest &= rest - 1
+            threat += character.threat if character.namesakes & rest == 0 else s.threat + 1
+        score = 10 * threat + 12 * count_bits(added)
+        if threat <= s.threat and score + 40 > best_score:
+            score += 25 * int(majorities(rules, squad | added, leaderships(rules, squad | added)) != 0)
+            score += below(mind.rng, 15)
+            if score > best_score:
+                best, best_score = added, score
+        added = (added - 1) & pool
+    return choice_of(Choice.RECRUIT, lowest_bit(best))
+
+
+@kernel
+def _deployment_score(s: Battle, x: int, y: int) -> int:
+    """Near a token, and not on top of an ally."""
+    nearest = TABLE
+    for token in range(s.token_count):
+        nearest = min(nearest, length(s.tokens[token].x - x, s.tokens[token].y - y))
+    ally = nearest_of(s, team(s, s.seat), x, y)
+    room = min(length(s.pieces[ally].x - x, s.pieces[ally].y - y), ELBOW_ROOM) if ally != NONE else 0
+    return (room - nearest - abs(x - TABLE // 2) // 8) // 200
+
+
+@kernel
+def _setup_score(s: Battle, rules: CrisisRules, mind: Weights, choice: int) -> int:
+    kind, squad = kind_of(choice), s.sides[s.seat].squad
+    if kind == Choice.DEPLOY:
+        return _deployment_score(s, first(choice), second(choice))
+    if kind == Choice.AFFILIATION:
+        return 10 * int(has(leaderships(rules, squad), first(choice)))
+    if kind == Choice.TACTIC:
+        named = rules.named_by[first(choice)]
+        for slot in range(MAX_NAMED):
+            if named[slot] and named[slot] & squad == 0:
+                return NEVER
+        return below(mind.rng, 100) + 30 * int(
+            rules.cards[rules.first_tactic + first(choice)].affiliation != NONE
+        )
+    return -1 if kind == Choice.DONE else 0
+
+
+@kernel
+def _use_gain(
+    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, event: int, choice: int
+) -> int:
+    """What an ability gains over its cost. A tactic is saved for something worth it, less so as the end nears."""
+    listener, scene = s.listeners[first(choice)], used_scene(s, rules, event, choice)
+    price, user = rules.prices[listener.ability], role(scene, Role.SELF)
+    payer = role(scene, Role.ACTOR) if price.actor_pays else user
+    cost = third(choice) * power_worth(s, rules, mind, payer) + scratch.action_worth * int(price.action)
+    if price.partner != END:
+        cost += price.low * power_worth(s, rules, mind, role(scene, Role.PARTNER))
+    if (
+        third(choice)
+        and s.pieces[payer].power <= third(choice)
+        and (s.rounds == 1 or scratch.own.needs_power)
+    ):
+        cost += 3 * mind.power
+    if is_tactic(rules, listener):
+        cost += mind.saving * max(rules.last_round - s.rounds - 1, 0) // 3
+    scratch.guess = 1
+    return (
+        program_worth(s, rules, mind, scratch, scene, rules.abilities[listener.ability].effect, s.seat) - cost
+    )
+
+
+@kernel
+def _attack_cost(s: Battle, rules: CrisisRules, mind: Weights, view: View, card: int) -> int:
+    """The last Power is dearer while there is a token to spend it on."""
+    cost = rules.cards[card].cost
+    last = cost > 0 and view.needs_power and s.pieces[view.piece].power <= cost
+    return cost * power_worth(s, rules, mind, view.piece) + 2 * mind.power * int(last)
+
+
+@kernel
+def _move_score(
+    s: Battle, rules: CrisisRules, mind: Weights, view: View, choice: int, actions: int, to_beat: int
+) -> int:
+    """Cover is slow to work out, and only settles close calls."""
+    each = s.pieces[view.piece]
+    x, y = (first(choice), second(choice)) if kind_of(choice) == Choice.MOVE else (each.x, each.y)
+    worth = spot_worth(s, rules, mind, view, x, y, actions)
+    return worth + shelter_worth(s, rules, view, x, y) if worth + mind.caution >= to_beat else worth
+
+
+@kernel
+def _interaction_gain(
+    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, piece: int, token: int
+) -> int:
+    if s.tokens[token].controller == s.seat:
+        return NEVER
+    scene, effect = interaction(s, rules, piece, token)
+    scratch.guess = 1
+    cost = interact_cost(s, rules, piece, token) * power_worth(s, rules, mind, piece)
+    return program_worth(s, rules, mind, scratch, scene, effect, s.seat) - cost
+
+
+@kernel
+def _act(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, scratch: Thoughts, piece: int) -> int:
+    """Find the best action. Then, before taking it, do whatever else gains more than it costs."""
+    view, done = scratch.own, choice_of(Choice.DONE)
+    survey(s, rules, mind, scratch, view, piece)
+    after = max(s.actions - 1, 0)
+    staying = _move_score(s, rules, mind, view, done, after, NEVER)
+    best, best_score = legal.choices[0], NEVER
+    for index in range(legal.count):
+        choice = legal.choices[index]
+        kind = kind_of(choice)
+        if kind == Choice.MOVE:
+            score = _move_score(s, rules, mind, view, choice, after, best_score // TIE_BREAKS) - 1
+        elif kind == Choice.ATTACK:
+            score = staying + attack_choice_worth(s, rules, mind, scratch, piece, piece, choice)
+            score -= _attack_cost(s, rules, mind, view, first(choice))
+        elif kind == Choice.SHAKE:
+            score = staying + conditions_worth(mind, 1 << first(choice))
+        elif kind == Choice.DONE:
+            score = _move_score(s, rules, mind, view, done, 0, NEVER) if after else staying
+        else:
+            continue
+        score *= TIE_BREAKS
+        if score + TIE_BREAKS > best_score and (score := score + below(mind.rng, TIE_BREAKS)) > best_score:
+            best, best_score = choice, score
+    scratch.action_worth = max(best_score // TIE_BREAKS - staying, 0)
+    scratch.attacking = kind_of(best) == Choice.ATTACK
+    best_gain = 0
+    for index in range(legal.count):
+        choice, gain = legal.choices[index], 0
+        if kind_of(choice) == Choice.INTERACT:
+            gain = _interaction_gain(s, rules, mind, scratch, piece, first(choice))
+        elif kind_of(choice) == Choice.USE and second(choice) % MAX_PIECES == piece:
+            gain = _use_gain(s, rules, mind, scratch, EMPTY, choice)
+        if gain > best_gain:
+            best, best_gain = choice, gain
+    return best
+
+
+@kernel
+def _urgency(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, piece: int) -> int:
+    """What activating would gain, and more for a character that may not live to act later."""
+    each, view = s.pieces[piece], scratch.other
+    survey(s, rules, mind, scratch, view, piece)
+    attack, later, danger = fight_at(s, rules, view, each.x, each.y, 1)
+    grab = 0
+    for index in range(view.goal_count):
+        goal = view.goals[index]
+        if (
+            goal.carried
+            and length(goal.x - each.x, goal.y - each.y) < view.touch + rules.actions * view.stride
+        ):
+            grab = max(grab, goal.worth)
+    return (
+        max(rules.actions * attack, later) + grab // 2 + 4 * danger // max(stamina_left(s, rules, piece), 1)
+    )
+
+
+@kernel
+def _drop_score(s: Battle, rules: CrisisRules, x: int, y: int) -> int:
+    """Near an ally who can pick it up, and far from an enemy who can."""
+    ours = theirs = TABLE
+    for piece in range(s.piece_count):
+        each = s.pieces[piece]
+        if has(s.on_table, piece) and piece != current(s).piece and can_carry(s, rules, piece):
+            distance = length(each.x - x, each.y - y) + 6 * INCH * int(has(s.activated | s.dazed, piece))
+            ours, theirs = (
+                (min(ours, distance), theirs) if each.seat == s.seat else (ours, min(theirs, distance))
+            )
+    return (theirs - 2 * ours) // 100
+
+
+@kernel
+def _effect_score(
+    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, frame: Step, choice: int
+) -> int:
+    """A choice that goes on into part of a program."""
+    kind, scene, node = kind_of(choice), frame.scene, rules.nodes[frame.node]
+    at, cost = node.b, 0
+    if kind == OPTION:
+        at = rules.nodes[first(choice)].next
+    elif kind == Choice.PIECE:
+        scene = cast(scene, Role.IT, first(choice))
+    elif kind == Choice.TERRAIN:
+        scene = cast(scene, Role.TERRAIN, first(choice))
+    elif kind == Choice.SPEND:
+        scene, cost = (
+            cast(scene, Role.PAID, first(choice)),
+            first(choice) * power_worth(s, rules, mind, frame.piece),
+        )
+        cost += 3 * mind.power * int(s.rounds == 1)  # the first Power is for a token
+    else:
+        at = node.e if frame.kind == Task.SPEND else END
+    scratch.guess = 1
+    return program_worth(s, rules, mind, scratch, scene, at, s.seat) - cost
+
+
+@kernel
+def _score(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, frame: Step, choice: int) -> int:
+    kind, piece, task = kind_of(choice), frame.piece, frame.kind
+    if Task.MISSION <= task <= Task.EXTRA_TACTIC:
+        return _setup_score(s, rules, mind, choice)
+    if task in (Task.ADVANCE, Task.PLACE, Task.FREE_MOVE):
+        actions = actions_left(s, rules, piece)
+        if task == Task.FREE_MOVE and s.frames[s.depth - 2].at > END:  # an action follows it
+            actions += 1
+        return favour(s, piece, s.seat) * _move_score(s, rules, mind, scratch.other, choice, actions, -NEVER)
+    if kind == Choice.ACTIVATE:
+        return _urgency(s, rules, mind, scratch, first(choice))
+    if kind == Choice.USE:
+        gain = _use_gain(s, rules, mind, scratch, frame.scene, choice)
+        return NEVER if gain <= 0 else gain - NEVER
+    if kind == Choice.AIM:
+        return aim_worth(s, rules, mind, scratch, frame.scene, piece, rules.nodes[frame.node], choice, s.seat)
+    if kind == Choice.ATTACK:
+        extra = task == Task.EXTRA_ATTACK
+        origin = extra_origin(s, frame.scene, rules.nodes[frame.node]) if extra else piece
+        cost = 0 if extra else rules.cards[first(choice)].cost * power_worth(s, rules, mind, piece)
+        return attack_choice_worth(s, rules, mind, scratch, piece, origin, choice) - cost
+    if kind == Choice.DROP:
+        return _drop_score(s, rules, first(choice), second(choice))
+    if kind == Choice.SHAKE:
+        return conditions_worth(mind, 1 << first(choice))
+    if kind == Choice.CHANGE_DIE:
+        worth = own_pool(s, frame.scene).worth
+        return 10 * (worth[second(choice)] - worth[first(choice)]) + int(second(choice) == Face.WILD)
+    if task == Task.SERIES:
+        return -stamina_left(s, rules, first(choice))
+    if task == Task.TURN:
+        return mind.patience
+    return _effect_score(s, rules, mind, scratch, frame, choice) if task != Task.TRIGGER else 0
+
+
+@kernel
+def play_for_points(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, scratch: Thoughts) -> int:
+    frame: Step = current(s)
+    if frame.kind == Task.ACTIVATION:
+        return _act(s, rules, legal, mind, scratch, frame.piece)
+    if frame.kind == Task.MISSION:
+        return any_choice(legal, mind.rng)
+    if kind_of(legal.choices[0]) == Choice.RECRUIT:
+        return _recruit(s, rules, mind)
+    if Task.ADVANCE <= frame.kind <= Task.THROW or frame.kind == Task.FREE_MOVE:
+        survey(s, rules, mind, scratch, scratch.other, frame.piece)
+    scratch.own.needs_power, scratch.attacking, scratch.action_worth = False, s.actions > 0, 2 * mind.damage
+    best, best_score = legal.choices[0], 2 * TIE_BREAKS * NEVER
+    for index in range(legal.count):
+        choice = legal.choices[index]
+        if kind_of(choice) == Choice.DEPLOY and third(choice) != third(best):
+            break
+        score = _score(s, rules, mind, scratch, frame, choice) * TIE_BREAKS + below(mind.rng, TIE_BREAKS)
+        if score > best_score:
+            best, best_score = choice, score
+    return best
+
+
+@kernel
+def _fitness(s: Battle, rules: CrisisRules, piece: int) -> int:
+    each, character = s.pieces[piece], profile(s, rules, piece)
+    second_side = 0 if each.injured or has(s.grunts, piece) else character.stamina[1] + 2
+    life = stamina_left(s, rules, piece) + second_side + (0 if has(s.dazed, piece) else 2)
+    ready = 0 if has(s.dazed | s.activated, piece) else 15 * actions_left(s, rules, piece)
+    return life * (10 + 2 * character.threat) + 6 * each.power + ready - 12 * count_bits(each.conditions)
+
+
+@kernel
+def evaluate(s: Battle, rules: CrisisRules, seat: int) -> float:
+    """The lead in points, the points that the table would give, and what is left of the squads."""
+    lead = POINT * (s.sides[seat].points - s.sides[1 - seat].points)
+    to_go = max(rules.points_to_win - max(s.sides[0].points, s.sides[1].points), 1)
+    rounds_left = max(min(rules.last_round - s.rounds, to_go // 4), 0)
+    for token in range(s.token_count):
+        owner = scorer(s, rules, token)
+        if owner != NONE:
+            lasting = 25 if crisis_of(s, rules, token).scoring == Scoring.SECURED else 45
+            worth = points_for(s, rules, token, owner) * (80 + lasting * rounds_left)
+            lead += worth if owner == seat else -worth
+    for piece in range(s.piece_count if s.rounds else 0):
+        if has(s.on_table, piece):
+            lead += favour(s, piece, seat) * _fitness(s, rules, piece) * (1 + rounds_left) // 3
+    return 0.5 + 0.5 * lead / (abs(lead) + 200.0 + 100.0 * rounds_left)

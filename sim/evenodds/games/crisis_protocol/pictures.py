@@ -1,0 +1,112 @@
+"""Figures: the table round by round, and what many games show about it."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Rectangle
+
+from evenodds.engine.game import Array, Names, Observed
+from evenodds.games.crisis_protocol.narration import SQUARES, Event
+from evenodds.games.crisis_protocol.packing import MILLIMETRES
+from evenodds.games.crisis_protocol.schema import CrisisContent
+from evenodds.games.crisis_protocol.state import INCH, SECURE
+
+PANEL = 3.6  # inches of figure for one view of the table
+COLUMNS = 3
+MIDDLE_THIRD = slice(SQUARES // 3, 2 * SQUARES // 3)
+KEY = (
+    "Diamonds are Secure tokens and stars are Extraction tokens, coloured if controlled or held. "
+    "Terrain shows its size.\nA pale base is injured, and a hatched one dazed."
+)
+
+
+def _short(name: str) -> str:
+    return name.partition(",")[0].removeprefix("The ")
+
+
+def _draw_table(axes: Axes, content: CrisisContent, names: Names, shown: dict[int, list[Any]]) -> None:
+    corners, bases = shown[Event.SHOW_TERRAIN], [row.base for row in content.characters.values()]
+    for (_, size, left, bottom), (_, _, right, top) in zip(corners[::2], corners[1::2], strict=True):
+        axes.add_patch(
+            Rectangle((left, bottom), right - left, top - bottom, color=str(0.95 - size / 14), lw=0)
+        )
+        axes.text((left + right) / 2, (bottom + top) / 2, size, ha="center", va="center", size=5, color="0.3")
+    for seat, type_, x, y in shown[Event.SHOW_TOKEN]:
+        marker, size = ("D", 4) if type_ == SECURE else ("*", 8)
+        colour = f"C{seat}" if seat >= 0 else "white"
+        axes.plot(x, y, marker, markersize=size, color=colour, markeredgecolor="black", markeredgewidth=0.5)
+    for seat, packed, x, y in shown[Event.SHOW_PIECE]:
+        character, dazed, injured = packed // 4, packed & 2, packed & 1
+        radius = bases[character] / MILLIMETRES / 2
+        look: dict[str, Any] = {"alpha": 0.45 if injured else 1, "hatch": "//////" if dazed else None}
+        axes.add_patch(Circle((x, y), radius, facecolor=f"C{seat}", edgecolor="black", lw=0.4, **look))
+        above = 1 if seat else -1
+        label = _short(names["character"][character])
+        axes.text(x, y + above * (radius + 0.7), label, ha="center", va="center", size=5.5, color=f"C{seat}")
+    ticks = range(0, SQUARES + 1, 12)
+    axes.set(xlim=(0, SQUARES), ylim=(0, SQUARES), xticks=ticks, yticks=ticks, aspect="equal")
+    axes.grid(False)
+    axes.spines[:].set_visible(True)
+
+
+def replay(figure: Figure, content: CrisisContent, names: Names, events: Array) -> None:
+    views: list[tuple[str, dict[int, list[Any]]]] = []
+    for kind, seat, a, b, c in events.tolist():
+        if kind == Event.SHOW_ROUND:
+            views.append((f"Round {a}: {b} to {c}" if a else "Deployment", defaultdict(list)))
+        elif kind > Event.SHOW_ROUND:
+            views[-1][1][kind].append((seat, a, b / INCH, c / INCH))
+    rows = -(-len(views) // COLUMNS)
+    figure.set_size_inches(PANEL * COLUMNS, PANEL * rows + 0.6)
+    for number, (title, shown) in enumerate(views, 1):
+        axes = figure.add_subplot(rows, COLUMNS, number)
+        _draw_table(axes, content, names, shown)
+        axes.set_title(title, size=9)
+    seats = [Circle((0, 0), color=f"C{seat}", label=f"Seat {seat + 1}") for seat in range(2)]
+    figure.legend(handles=seats, loc="outside upper right", ncols=2, frameon=False)
+    figure.supxlabel(KEY, size=8)
+
+
+def positions(figure: Figure, observed: Observed) -> str:
+    counts = observed.tallies["positions"].counts.reshape(SQUARES, SQUARES)
+    share = 100 * counts / max(counts.sum(), 1)
+    axes = figure.subplots()
+    image = axes.imshow(share, origin="lower", extent=(0, SQUARES, 0, SQUARES), cmap="viridis")
+    axes.set(xlabel="Inches from the left edge", ylabel="Inches from the priority player's edge")
+    axes.grid(False)
+    figure.colorbar(image, label="Share of bases at Cleanup (%)")
+    return f"Characters end {share[MIDDLE_THIRD].sum():.0f}% of their rounds in the middle third of the table"
+
+
+def _ranked(
+    figure: Figure, names: Names, kind: str, totals: Array, games: Array, label: str
+) -> tuple[str, float]:
+    """Bars of a total for each game that had the character or the crisis. Returns the highest."""
+    seen = np.flatnonzero(games)
+    means = totals[seen] / games[seen]
+    order = np.argsort(means)
+    labels = [names[kind][index] for index in seen[order]]
+    axes = figure.subplots()
+    axes.barh(labels, means[order], color="C0")
+    axes.set_xlabel(label)
+    axes.tick_params(axis="y", labelsize=8)
+    return labels[-1], float(means.max())
+
+
+def damage(figure: Figure, observed: Observed) -> str:
+    dealt, fielded = observed.tallies["damage"].totals, observed.tallies["fielded"].counts
+    name, most = _ranked(
+        figure, observed.names, "character", dealt, fielded, "Damage dealt by attacks in a game"
+    )
+    return f"{name} deals the most damage: {most:.1f} a game"
+
+
+def points(figure: Figure, observed: Observed) -> str:
+    scored, missions = observed.tallies["points"].totals, observed.tallies["missions"].counts
+    name, most = _ranked(
+        figure, observed.names, "crisis", scored, missions, "Points in a game, for both sides"
+    )
+    return f"{name} gives the most points: {most:.1f} a game"

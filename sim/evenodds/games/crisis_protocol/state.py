@@ -1,0 +1,473 @@
+"""The records of a game. Lengths are in thousandths of an inch, and sets are bit masks."""
+
+from enum import IntEnum, auto
+from typing import Annotated
+
+from evenodds.engine.choices import Legal, offer
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.primitives import lowest_bit
+from evenodds.engine.records import I8, I16, I32, I64, Flag, Vec
+from evenodds.engine.state import Row, Rules
+from evenodds.engine.streams import Stream
+from evenodds.games.crisis_protocol.words import AttackType, Face, Tool, Trigger
+from evenodds.kit.agenda import AgendaState, Frame
+from evenodds.kit.programs import Ability, Node, Script
+
+INCH = 1000
+TABLE = 36 * INCH
+TOKEN_RADIUS = INCH // 2
+SEATS = 2
+NONE = -1
+FACES = len(Face)
+TYPES = len(AttackType)
+MAX_RANGE = 5
+
+ROSTER_SIZE = 10
+MAX_CHARACTERS = MAX_TACTICS = MAX_CRISES = 62
+MAX_AFFILIATIONS = 30
+MAX_CARDS = 500
+MAX_ATTACKS = 6  # of one character
+MAX_POWERS = 10
+MAX_NAMED = 3
+MAX_PIECES = 30
+MAX_TERRAIN = 30
+MAX_MAP = 8  # tokens of one crisis
+MAX_TOKENS = 2 * MAX_MAP
+MAX_LISTENERS = 224
+MAX_MARKS = 64
+MAX_CLASHES = 16
+MAX_FRAMES = 96
+
+SECURE, EXTRACT = 0, 1
+OFFENCE, DEFENCE = 0, 1
+DISCARDED = -2  # in place of a token's holder
+
+
+class Kind(IntEnum):
+    """Of a card."""
+
+    ATTACK = 0
+    SUPERPOWER = auto()  # active or reactive
+    INNATE = auto()
+    LEADERSHIP = auto()
+    TACTIC = auto()
+    CRISIS = auto()
+
+
+class Shape(IntEnum):
+    SINGLE = 0
+    BEAM = auto()
+    AREA = auto()
+
+
+class Scoring(IntEnum):
+    SECURED = 0
+    CONTROLLED = auto()
+    HELD = auto()
+
+
+class Squads(IntEnum):
+    CHOSEN = 0
+    RANDOM = auto()
+    AFFILIATED = auto()
+
+
+class Ending(IntEnum):
+    POINTS = auto()
+    LAST_ROUND = auto()
+    TIE_BROKEN = auto()
+    WIPED_OUT = auto()
+    DRAW = auto()
+
+
+class Task(IntEnum):
+    """The kinds of frame."""
+
+    MISSION = auto()
+    MUSTER = auto()
+    DEPLOY = auto()
+    LEADERSHIP = auto()
+    EXTRA_TACTIC = auto()
+    ROUND = auto()
+    TURN = auto()
+    ACTIVATION = auto()
+    FREE_MOVE = auto()
+    FREE_ATTACK = auto()
+    TRIGGER = auto()
+    CHOOSE = auto()
+    EACH = auto()
+    CHOOSE_TERRAIN = auto()
+    EACH_CONTROLLED = auto()
+    SPEND = auto()
+    SHAKE = auto()
+    CHANGE_DIE = auto()
+    EXTRA_ATTACK = auto()
+    SERIES = auto()
+    ATTACK = auto()
+    DODGE = auto()
+    DAMAGE = auto()
+    DROP = auto()
+    MOVE_ACTION = auto()
+    ADVANCE = auto()
+    PLACE = auto()
+    PUSH = auto()
+    THROW = auto()
+    THROW_TERRAIN = auto()
+    COLLISION = auto()
+
+
+class Choice(IntEnum):
+    DONE = auto()  # end, pass or decline
+    CRISIS_TYPE = auto()  # SECURE or EXTRACT
+    CRISIS = auto()
+    THREAT = auto()  # the type of the crisis whose threat applies
+    EDGE = auto()  # quarter turns of the table
+    RECRUIT = auto()  # character
+    AFFILIATION = auto()
+    TACTIC = auto()
+    DEPLOY = auto()  # x, y, piece
+    LEADERSHIP = auto()  # card, piece
+    ACTIVATE = auto()  # piece
+    MOVE = auto()  # x, y, and 1 for a climb
+    ATTACK = auto()  # card, target, and the type plus TYPES times the piece that a beam leans toward
+    SHAKE = auto()  # condition
+    INTERACT = auto()  # token
+    USE = auto()  # listener, payer plus MAX_PIECES times partner, Power
+    PIECE = auto()
+    TERRAIN = auto()
+    SPEND = auto()  # Power
+    CHANGE_DIE = auto()  # old face, new face
+    AIM = auto()  # a direction, with UNIT added to each part
+    DROP = auto()  # x, y
+
+
+class Card:
+    """An attack, a superpower, a tactic or a crisis."""
+
+    script: Script
+    kind: I8
+    number: I16  # its row in its own table
+    enabled: Flag
+    affiliation: I8
+    sides: I8  # the sides and forms that have it, by `side_of`
+    types: I8
+    shape: I8
+    range: I8
+    strength: I8
+    cost: I8
+    ignores_sight: Flag
+    ignores_cover: Flag
+
+
+class Price:
+    """An ability's costs, read once when the content is packed."""
+
+    optional: Flag
+    low: I8
+    high: I8
+    actor_pays: Flag
+    action: Flag
+    once: Flag
+    once_each: Flag
+    partner: I16  # the filters of a second payer
+
+
+class Character:
+    radius: I16
+    threat: I8
+    size: I8
+    speed: I8
+    defence: Annotated[Vec[I8], TYPES]
+    stamina: Annotated[Vec[I8], 2]  # healthy, injured
+    immune: Annotated[Vec[I16], 2]  # normal, transformed
+    traits: I16
+    affiliations: I32
+    leads: I32  # the affiliations that it has a leadership for
+    name: I16  # aliases
+    alter_ego: I16
+    namesakes: I64  # the characters with its alter ego, itself included
+    grunt: I8
+    attack_count: I8
+    power_count: I8
+    attacks: Annotated[Vec[I16], MAX_ATTACKS]
+    powers: Annotated[Vec[I16], MAX_POWERS]
+
+
+class Crisis:
+    card: I16
+    threat: I8
+    scoring: I8
+    points: I8
+    far_points: I8
+    max_held: I8
+    surcharge: I8
+    holder_traits: I16
+    token_count: I8
+    x: Annotated[Vec[I32], MAX_MAP]
+    y: Annotated[Vec[I32], MAX_MAP]
+
+
+class Feature:
+    """A flat-topped rectangle of terrain."""
+
+    left: I32
+    right: I32
+    bottom: I32
+    top: I32
+    size: I8
+    interactive: Flag
+
+
+class Roster:
+    characters: I64
+    tactics: I64
+    crises: Annotated[Vec[I64], 2]
+    pinned_squad: Flag
+    pinned_tactics: Flag
+
+
+class CrisisRules(Rules):
+    points_to_win: I8
+    last_round: I8
+    draw_round: I8
+    max_power: I8
+    round_power: I8
+    actions: I8
+    tactics_taken: I8
+    collision_damage: I8
+    collision_by_size: Flag
+    deploy_touching: Flag
+    threat: I8  # 0 leaves it to the mission
+    squads: I8
+    draft_priority: I8  # a seat, or NONE to roll
+    round_priority: I8
+    second_player_points: I8
+    scatter_terrain: Flag
+    terrain_count: I8
+    first_tactic: I16  # its card
+    ranges: Annotated[Vec[I32], MAX_RANGE + 1]
+    tools: Annotated[Vec[I32], len(Tool)]
+    rosters: Annotated[Vec[Roster], SEATS]
+    terrain: Annotated[Vec[Feature], MAX_TERRAIN]
+    characters: Annotated[Vec[Character], MAX_CHARACTERS]
+    crises: Annotated[Vec[Crisis], MAX_CRISES]
+    # For each tactic, the sets of characters that it names. A squad needs one of each to play it.
+    named_by: Annotated[Vec[Annotated[Vec[I64], MAX_NAMED]], MAX_TACTICS]
+    cards: Annotated[Vec[Card], MAX_CARDS]
+    abilities: Annotated[Vec[Ability], 1024]
+    prices: Annotated[Vec[Price], 1024]
+    nodes: Annotated[Vec[Node], 6144]
+
+
+class Piece:
+    """A miniature and the tokens on its card."""
+
+    x: I32
+    y: I32
+    radius: I16
+    conditions: I16
+    traits: I16
+    round_traits: I16
+    tokens: I32
+    character: I8
+    seat: I8
+    damage: I8
+    power: I8
+    injured: I8
+    transformed: I8
+    on: I8  # the terrain that it stands on
+    kin: I8  # its grunt, or its parent
+    borrows_within: I8
+
+
+class Token:
+    x: I32
+    y: I32
+    type: I8  # SECURE or EXTRACT
+    holder: I8
+    controller: I8
+
+
+class Player:
+    squad: I64  # characters
+    tactics: I64
+    played: I64  # of those tactics
+    pieces: I32
+    points: I16
+    leadership: I16  # card
+    leader: I8
+    affiliation: I8
+    stage: I8  # of choosing the squad
+
+
+class Listener:
+    """An ability in play."""
+
+    scene: I64
+    ability: I16  # 0 once it has run out
+    next: I16  # with the same trigger
+    granted: Flag
+    until: I8
+    clash: I8
+
+
+class Mark:
+    """Memory for "once a turn" and for `mark`."""
+
+    key: I16
+    piece: I8
+    whole_round: Flag
+
+
+class Pool:
+    """One character's dice."""
+
+    faces: Annotated[Vec[I8], FACES]  # how many show each
+    worth: Annotated[Vec[I8], FACES]  # the successes that each is
+    piece: I8
+    added: I8
+    crit_dice: I8
+
+
+class Clash:
+    """An attack or a dodge that is under way."""
+
+    pools: Annotated[Vec[Pool], 2]
+    targeted: I32
+    card: I16  # NONE in a dodge
+    type: I8
+    origin: I8  # the piece that range and sight are measured from
+    dealt: I8
+    cover: Flag
+    fixed: Flag  # the defender may add and modify no dice
+    extra: Flag
+    cancelled: Flag
+
+
+class Step(Frame):
+    scene: I64
+    set: I32  # pieces, tokens or conditions still to deal with
+    node: I16
+    piece: I8
+    other: I8
+    amount: I16
+    type: I8
+    flag: Flag
+
+
+class Battle(AgendaState):
+    dice: Annotated[Vec[Stream], SEATS]
+    chance: Stream  # priority, crisis cards, terrain and dealt squads
+    listening: I64  # triggers
+    on_table: I32
+    dazed: I32
+    grunts: I32
+    activated: I32
+    standing_terrain: I32
+    interacted: I32
+    piece_count: I8
+    token_count: I8
+    listener_count: I16
+    mark_count: I8
+    clash: I8  # the innermost; 0 is none
+    threat: I8
+    priority: I8
+    draft_priority: I8
+    round_priority: I8
+    turn_seat: I8
+    last_to_activate: I8
+    active: I8
+    follower: I8
+    actions: I8
+    moves: I8
+    that_many: I16  # what the last effect came to
+    successes: I16  # of the last plain roll
+    last_roll: Pool
+    mission: Annotated[Vec[I8], 2]
+    sides: Annotated[Vec[Player], SEATS]
+    pieces: Annotated[Vec[Piece], MAX_PIECES]
+    tokens: Annotated[Vec[Token], MAX_TOKENS]
+    terrain: Annotated[Vec[Feature], MAX_TERRAIN]
+    first_listener: Annotated[Vec[I16], len(Trigger) + 1]
+    listeners: Annotated[Vec[Listener], MAX_LISTENERS]
+    marks: Annotated[Vec[Mark], MAX_MARKS]
+    clashes: Annotated[Vec[Clash], MAX_CLASHES]
+    frames: Annotated[Vec[Step], MAX_FRAMES]
+
+
+class BattleRow(Row):
+    score: Annotated[Vec[I16], SEATS]
+    character: Annotated[Vec[Annotated[Vec[I8], ROSTER_SIZE]], SEATS]
+    affiliation: Annotated[Vec[I8], SEATS]
+    knocked_out: Annotated[Vec[I8], SEATS]
+    secure: I8
+    extract: I8
+    threat: I8
+    draft_priority: I8
+    round_priority: I8
+
+
+@inline
+def has(mask: int, member: int) -> bool:
+    return mask >> member & 1 != 0
+
+
+@kernel
+def offer_each(kind: int, members: int, legal: Legal) -> None:
+    while members:
+        offer(legal, kind, lowest_bit(members))
+        members &= members - 1
+
+
+@inline
+def standing(s: Battle) -> int:
+    """The pieces that are on the table and not dazed."""
+    return s.on_table & ~s.dazed
+
+
+@inline
+def stands(s: Battle, piece: int) -> bool:
+    return piece >= 0 and has(standing(s), piece)
+
+
+@inline
+def team(s: Battle, seat: int) -> int:
+    return s.sides[seat].pieces & standing(s)
+
+
+@inline
+def profile(s: Battle, rules: CrisisRules, piece: int) -> Character:
+    return rules.characters[s.pieces[piece].character]
+
+
+@inline
+def stamina_left(s: Battle, rules: CrisisRules, piece: int) -> int:
+    return profile(s, rules, piece).stamina[s.pieces[piece].injured] - s.pieces[piece].damage
+
+
+@inline
+def side_of(injured: int, transformed: int) -> int:
+    return injured + 2 * transformed
+
+
+@inline
+def shows_card(piece: Piece, card: Card) -> bool:
+    """Whether the card is on the side of the character that is face up."""
+    return has(card.sides, side_of(piece.injured, piece.transformed))
+
+
+@inline
+def has_trait(s: Battle, rules: CrisisRules, piece: int, trait: int) -> bool:
+    each = s.pieces[piece]
+    carried = rules.crises[s.mission[EXTRACT]].holder_traits if each.tokens else 0
+    return has(each.traits | each.round_traits | carried, trait)
+
+
+@inline
+def suffers_from(s: Battle, piece: int, condition: int) -> bool:
+    return has(s.pieces[piece].conditions, condition)
+
+
+@inline
+def crisis_of(s: Battle, rules: CrisisRules, token: int) -> Crisis:
+    return rules.crises[s.mission[s.tokens[token].type]]
