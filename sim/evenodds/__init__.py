@@ -12,7 +12,7 @@ from evenodds.errors import GameError, InputError
 __version__ = "0.1.0"
 
 # Imported on first use, so that the command starts at once.
-_HOMES = {
+HOMES = {
     **{
         verb: f"studies.{verb}"
         for verb in (
@@ -24,13 +24,13 @@ _HOMES = {
     "strategy": "plugins",
 }  # fmt: skip
 __all__ = ["GameError", "InputError"]
-__all__ += _HOMES
+__all__ += HOMES
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -16,6 +16,7 @@ V = TypeVar("V", bound=Values)
 Overlay = Mapping[str, Any]  # {"options": {name: value}, table: {row: {column: value}}}
 Locate = Callable[[tuple[str, ...]], str]
 MAX_ROWS = 20_000
+SHOWN_PROBLEMS = 100
 REMOVE = "remove"
 
 
@@ -35,9 +36,10 @@ Changes = Mapping[str, Any] | Iterable[str | Change] | str
 class ContentError(InputError):
     """Every problem that was found, one to a line."""
 
-    def __init__(self, problems: list[str]) -> None:
-        super().__init__("\n".join(problems))
-        self.problems = problems
+    def __init__(self, problems: list[str], rest: Any = None) -> None:
+        more = len(problems) - SHOWN_PROBLEMS
+        super().__init__("\n".join(problems[:SHOWN_PROBLEMS] + [f"... and {more:,} more."] * (more > 0)))
+        self.problems, self.rest = problems, rest  # `rest` is the content with the valid changes alone
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ContentError, (self.problems,)
@@ -137,9 +139,19 @@ def _computed(old: Any, each: Change) -> Any:
         raise InputError(f"{each}: {each.operator} needs a number on both sides.") from None
 
 
-def overlay(content: C, layer: Overlay, *, by_user: bool = True, locate: Locate = dotted) -> C:
-    """Lay whole or partial tables over the content, reporting every problem at once."""
-    problems: list[str] = []
+def overlay(
+    content: C,
+    layer: Overlay,
+    *,
+    by_user: bool = True,
+    locate: Locate = dotted,
+    problems: list[str] | None = None,
+) -> C:
+    """Lay whole or partial tables over the content, reporting every problem at once.
+
+    With a list of `problems`, they are added to it and the valid rows still apply.
+    """
+    raises, problems = problems is None, [] if problems is None else problems
     models, updated = content.table_models(), dict[str, Any]()
     for given_name, given in layer.items():
         table = find(given_name, ["options", *models])
@@ -156,7 +168,7 @@ def overlay(content: C, layer: Overlay, *, by_user: bool = True, locate: Locate 
         else:
             rows = updated.setdefault(table, dict(content.table(table)))
             _merge_rows(models[table], rows, given, given_name, by_user, locate, problems)
-    if problems:
+    if raises and problems:
         raise ContentError(problems)
     return content.model_copy(update=updated)
 

@@ -10,12 +10,13 @@ from typing import Any
 
 from evenodds import __version__
 from evenodds.engine import cache
-from evenodds.engine.editing import Change, Changes, change, parse_changes
+from evenodds.engine.editing import Change, Changes, ContentError, change, parse_changes
 from evenodds.engine.game import Game, Names
 from evenodds.engine.players import Player
 from evenodds.engine.records import raw
 from evenodds.errors import InputError, squash
 from evenodds.runs import catalog
+from evenodds.runs.files.reading import located, read_content
 
 LISTS = ("deck", "roster")
 SETUP_KEYS = ("preset", "strategy", "content", *LISTS)  # keys of `--change` that are not content
@@ -55,10 +56,24 @@ class Request:
         game, reference = catalog.find_game(self.game)
         preset = game.preset_name(self.preset)
         content = game.configured(preset)
+        origins: dict[str, str] = {}
+        problems: list[str] = []
         for path in self.content:
-            from evenodds.runs.files.reading import read_content
+            try:
+                content = read_content(content, Path(path), origins)
+            except ContentError as error:  # go on with what was valid, to report every problem at once
+                content, problems = error.rest, problems + error.problems
+        try:
+            setup = self._seated(game, reference, preset, content)
+        except InputError as error:
+            if not self.content:
+                raise
+            problems += located(error, origins)
+        if problems:
+            raise ContentError(problems)
+        return setup
 
-            content = read_content(content, Path(path))
+    def _seated(self, game: Game, reference: str | None, preset: str, content: Any) -> "Setup":
         by_seat = max(len(self.strategy), len(self.deck), len(self.roster))
         if (
             self.players is not None
@@ -153,13 +168,13 @@ class Setup:
             setup, content=change(setup.content, plain, by_user=by_user), request=request
         ).checked()
 
-    def _seat(self, text: str) -> int:
+    def seat_number(self, text: str) -> int:
         if not (text.isdecimal() and 1 <= int(text) <= self.seats):
             raise InputError(f"there is no seat {text!r}; seats count from 1 to {self.seats}.")
         return int(text) - 1
 
     def _with_strategy(self, path: list[str], value: Any) -> "Setup":
-        seat = self._seat(path.pop(0)) if path and path[0].isdecimal() else None
+        seat = self.seat_number(path.pop(0)) if path and path[0].isdecimal() else None
         players = self.lineup if seat is None else self.players
         return self.played_by(
             [
@@ -173,7 +188,7 @@ class Setup:
         if key == "content":
             value = (*self.request.content, value)
         elif key in LISTS:
-            paths, seat = list(getattr(self.request, key)), self._seat(path[0] if path else "1")
+            paths, seat = list(getattr(self.request, key)), self.seat_number(path[0] if path else "1")
             if seat > len(paths):
                 raise InputError(f"{key}.{seat + 1} needs a --{key} for each seat before it.")
             paths[seat : seat + 1] = [value]

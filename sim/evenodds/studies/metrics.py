@@ -54,6 +54,10 @@ class Metric:
         whose = f"seat {self.level}" if self.by == SEAT else self.level
         return f"{whose}'s {noun}" if self.by and self.name != "ending" else f"the {noun}"
 
+    def axis(self, setup: Setup) -> str:
+        told = self.told(setup).removeprefix("the ")
+        return f"{told[0].upper()}{told[1:]}{' (%)' * self.is_rate}"
+
     def values(self, setup: Setup, rows: Array) -> tuple[Array, Array]:
         """Each game's numerator and denominator, as whole numbers so that sums are exact in any order."""
         counted = rows["winners"] > 0 if self.decided else np.ones(len(rows), bool)

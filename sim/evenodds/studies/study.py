@@ -96,7 +96,7 @@ class Study:
     seconds: float = USUAL_SECONDS  # of one job's time, for a study that picks its own size
     max_minutes: float = MAX_MINUTES
     stores_rows: bool = True
-    sizes: list[int] = field(default_factory=list)  # those picked so far
+    sizes: list[int] = field(default_factory=list)  # those picked so far, shared with studies within this one
 
     def on(self, setup: Setup | None = None, **changes: Any) -> "Study":
         """A study within this one."""

@@ -1,0 +1,21 @@
+"""`export`: give me the numbers to edit."""
+
+from pathlib import Path
+from typing import Any
+
+from evenodds.errors import match
+from evenodds.runs.files.writing import export_content
+from evenodds.runs.setup import Request
+from evenodds.studies.result import Result
+
+
+def export(game: Any, path: Any, format: str | None = None, **options: Any) -> Result:
+    """Write the game's content: a workbook for `.xlsx`, one file for `.toml`, else a folder of TOML or CSV."""
+    setup, path = Request.of(game, options).resolve(), Path(path)
+    suffix = path.suffix.lower().lstrip(".")
+    kind = match(
+        format or (suffix if suffix in ("xlsx", "csv") else "toml"), ("toml", "csv", "xlsx"), "format"
+    )
+    written = export_content(setup.game, setup.content, path, kind)
+    again = f"evenodds run {setup.reference or setup.game.name} --content {path}"
+    return Result(f"Wrote {path}. Edit it, then: {again}", {"files": [str(each) for each in written]})

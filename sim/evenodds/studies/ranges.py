@@ -1,0 +1,122 @@
+"""The values that a study moves: lists for a grid, and ranges for a search."""
+
+import math
+from typing import Any, NamedTuple
+
+from evenodds.engine.content import notes
+from evenodds.engine.editing import Change, dotted, holder, parse_changes, places, value_at
+from evenodds.errors import InputError, match
+from evenodds.runs.setup import SETUP_KEYS, Setup
+
+MAX_POINTS = 1_000_000
+MULTIPLIER_STEP = 0.05
+
+
+def tidy(value: float) -> float:
+    value = round(value, 9)
+    return int(value) if value == int(value) else value
+
+
+def _number(text: Any) -> Any:
+    try:
+        return text if isinstance(text, bool) or not math.isfinite(float(text)) else tidy(float(text))
+    except (ValueError, TypeError):
+        return text
+
+
+def _span(given: Change) -> list[float]:
+    parts = [
+        _number(each) for each in (given.value.split(":") if isinstance(given.value, str) else given.value)
+    ]
+    numbers = all(isinstance(each, int | float) for each in parts)
+    if not (numbers and len(parts) in (2, 3) and parts[0] < parts[1] and min(parts[2:], default=1) > 0):
+        raise InputError(
+            f"{given}: a range is LOW:HIGH or LOW:HIGH:STEP, with LOW under HIGH and STEP over 0."
+        )
+    return parts
+
+
+def grid_values(given: Change) -> list[Any]:
+    """From `A,B,C`, from `LOW:HIGH[:STEP]`, or from a Python sequence."""
+    if not isinstance(given.value, str):
+        return [_number(each) for each in given.value]
+    if ":" in given.value and isinstance(_number(given.value.partition(":")[0]), int | float):
+        low, high, step = [*_span(given), 1][:3]
+        if (high - low) / step > MAX_POINTS:
+            raise InputError(f"{given} has over {MAX_POINTS:,} values, which is the limit.")
+        return [tidy(low + at * step) for at in range(math.floor((high - low) / step + 1e-9) + 1)]
+    return [_number(each.strip()) for each in given.value.split(",") if each.strip()]
+
+
+def current_value(setup: Setup, key: str, operator: str = "=") -> Any:
+    """The value that leaves the set-up as it is, or None if there is no single one."""
+    head, *path = key.lower().split(".")
+    if operator != "=":
+        return int(operator == "*=")
+    if head == "strategy" and path and not path[-1].isdecimal():
+        player = setup.players[setup.seat_number(path[0]) if path[0].isdecimal() else 0]
+        declared = player.strategy.parameters
+        name = match(path[-1], declared, f"parameter of {player.name}")
+        return player.values.get(name, declared[name].default)
+    if head in SETUP_KEYS:
+        return None
+    values = {value_at(setup.content, place) for place in places(setup.content, key)}
+    return values.pop() if len(values) == 1 else None
+
+
+class Knob(NamedTuple):
+    key: str
+    operator: str
+    low: float
+    high: float
+    step: float
+    current: float
+
+    @property
+    def name(self) -> str:
+        return self.key + self.operator.rstrip("=")
+
+    def snapped(self, value: float) -> float:
+        steps = math.floor((self.high - self.low) / self.step + 1e-9)
+        return tidy(self.low + self.step * min(max(round((value - self.low) / self.step), 0), steps))
+
+    def at(self, value: float) -> Change:
+        return Change(self.key, self.operator, tidy(value))
+
+
+def knobs_for(setup: Setup, given: Change) -> list[Knob]:
+    """A wildcard with `=` moves each value on its own; with `*=` or `+=` it moves them together."""
+    low, high, *step = _span(given)
+    if given.operator != "=" or given.key.lower().startswith("strategy"):
+        current = current_value(setup, given.key, given.operator)
+        whole = isinstance(current, int) and given.operator != "*="
+        usual = 1 if whole else MULTIPLIER_STEP if given.operator == "*=" else (high - low) / 20
+        found = [Knob(given.key, given.operator, low, high, step[0] if step else usual, current)]
+    else:
+        found = []
+        for place in places(setup.content, given.key):
+            usual = notes(type(holder(setup.content, place)).model_fields[place[-1]]).step or 1
+            found.append(
+                Knob(
+                    dotted(place),
+                    "=",
+                    low,
+                    high,
+                    step[0] if step else min(usual, high - low),
+                    value_at(setup.content, place),
+                )
+            )
+    for knob in found:
+        if isinstance(knob.current, bool) or not isinstance(knob.current, int | float):
+            raise InputError(
+                f"{knob.key} is not a number, so it has no range. `sweep` takes a list of values."
+            )
+    return found
+
+
+def parse_knobs(setup: Setup, vary: Any) -> list[Knob]:
+    knobs = [knob for given in parse_changes(vary) for knob in knobs_for(setup, given)]
+    for knob in knobs:
+        for end in (knob.low, knob.high):
+            setup.changed([knob.at(end)])
+    return knobs

@@ -1,0 +1,307 @@
+"""`tune`: which values make it fair, or as hard as I want?
+
+It searches on one seed, picks among the best few on a second, and confirms that one choice on a
+third. Only the third is reported, since the best of many noisy candidates always flatters itself.
+"""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evenodds.charts import Chart
+from evenodds.engine.editing import Change, places, value_at
+from evenodds.engine.game import Array
+from evenodds.errors import InputError
+from evenodds.runs.files.writing import toml_text, write_new
+from evenodds.runs.setup import Setup
+from evenodds.stats import verdicts
+from evenodds.stats.intervals import Estimate, critical
+from evenodds.studies.aims import STRENGTH, Target, lever_knobs, parse_targets
+from evenodds.studies.metrics import Measure, Metric
+from evenodds.studies.ranges import Knob, parse_knobs
+from evenodds.studies.result import FORMATS, Result, Sheet, cells, triples
+from evenodds.studies.standings import Standings
+from evenodds.studies.study import Study, Verb, whole
+
+Point = tuple[float, ...]
+TRIALS, MOST_TRIALS, TRIALS_AT_ONCE, FINALISTS, NEWTON_STEPS, MOST_NEWTON_KNOBS = 30, 10_000, 2, 5, 3, 12
+FINAL_GAMES, CONFIRMING_GAMES = 3, 5  # times the games of a trial
+COST_OF_A_CHANGE, COST_OF_A_RANGE, COST_OF_UNFINISHED = 0.05, 0.5, 100
+UNFINISHED, ROUNDS = Metric("unfinished"), Metric("rounds")
+
+
+class Search:
+    def __init__(
+        self, study: Study, knobs: Sequence[Knob], targets: Sequence[Target], games: int, maximise: bool
+    ) -> None:
+        self.study, self.knobs, self.targets, self.games, self.maximise = (
+            study,
+            knobs,
+            targets,
+            games,
+            maximise,
+        )
+        self.measure = Measure(tuple(dict.fromkeys([*(each.metric for each in targets), UNFINISHED, ROUNDS])))
+        self.start: Point = tuple(knob.current for knob in knobs)
+        self.spans = np.array([knob.high - knob.low for knob in knobs], float)
+        self.tried: dict[Point, tuple[float, Array]] = {}
+        self._unfinished = 0.0
+        self.attempt([self.start])
+
+    def changes(self, point: Point) -> list[Change]:
+        return [
+            knob.at(value) for knob, value in zip(self.knobs, point, strict=True) if value != knob.current
+        ]
+
+    def setup(self, point: Point) -> Setup | None:
+        try:
+            return self.study.setup.changed(self.changes(point))
+        except InputError:  # values that are legal alone, and not together
+            return None
+
+    def score(self, points: Sequence[Point], games: int, seed: int) -> dict[Point, tuple[float, Array]]:
+        """Each point's loss, and its misses in tolerances."""
+        setups = {point: setup for point in points if (setup := self.setup(point))}
+        found = dict.fromkeys(points, (math.inf, np.zeros(len(self.targets))))
+        batches = [self.study.batch([setup], reduce=self.measure, seed=seed) for setup in setups.values()]
+        for point, sums in zip(
+            setups, self.study.sample(batches, games).sums if batches else (), strict=True
+        ):
+            estimates = [self.measure.estimate(sums, each.metric, 0) for each in self.targets]
+            misses = np.nan_to_num(
+                [
+                    (got.value - each.value) / each.tolerance
+                    for got, each in zip(estimates, self.targets, strict=True)
+                ]
+            )
+            noise = np.nansum(
+                [(got.error / each.tolerance) ** 2 for got, each in zip(estimates, self.targets, strict=True)]
+            )
+            unfinished = self.measure.estimate(sums, UNFINISHED, 0).value
+            self._unfinished = unfinished if point == self.start else self._unfinished
+            moved = np.abs(np.subtract(point, self.start)) / self.spans
+            cost = COST_OF_A_CHANGE * np.count_nonzero(moved) + COST_OF_A_RANGE * moved.sum()
+            cost += COST_OF_UNFINISHED * max(unfinished - self._unfinished, 0)
+            found[point] = float(-misses.sum() if self.maximise else misses @ misses - noise + cost), misses
+        return found
+
+    def attempt(self, points: Sequence[Point]) -> None:
+        fresh = [point for point in dict.fromkeys(points) if point not in self.tried]
+        self.tried |= self.score(fresh, self.games, self.study.seed)
+
+    def snapped(self, values: Any) -> Point:
+        pairs = zip(self.knobs, values, strict=True)
+        return tuple(
+            knob.current if abs(value - knob.current) < knob.step / 2 else knob.snapped(value)
+            for knob, value in pairs
+        )
+
+    def leaders(self, count: int) -> list[Point]:
+        return sorted(self.tried, key=lambda point: self.tried[point][0])[:count]
+
+    def follow_slopes(self) -> None:
+        """Balance is close to linear in most levers, so a few Newton steps give the sampler a good start."""
+        from scipy.optimize import lsq_linear
+
+        low, high = np.array([[knob.low, knob.high] for knob in self.knobs], float).T
+        here, slopes = self.start, np.zeros((len(self.targets), len(self.knobs)))
+        for at, knob in enumerate(self.knobs):
+            reach = max(self.spans[at] / 4, knob.step)
+            probe = (
+                *here[:at],
+                knob.snapped(here[at] + (reach if here[at] + reach <= knob.high else -reach)),
+                *here[at + 1 :],
+            )
+            self.attempt([probe])
+            if probe != here and math.isfinite(self.tried[probe][0]):
+                slopes[:, at] = (self.tried[probe][1] - self.tried[here][1]) / (probe[at] - here[at])
+        pull = np.diag(math.sqrt(COST_OF_A_RANGE) / self.spans)
+        for _ in range(NEWTON_STEPS):
+            wanted = np.r_[slopes @ here - self.tried[here][1], pull @ self.start]
+            ahead = self.snapped(lsq_linear(np.vstack([slopes, pull]), wanted, (low, high)).x)
+            self.attempt([ahead])
+            if ahead == here or not math.isfinite(self.tried[ahead][0]):
+                return
+            step = np.subtract(ahead, here)
+            slopes += np.outer(self.tried[ahead][1] - self.tried[here][1] - slopes @ step, step) / (
+                step @ step
+            )  # Broyden
+            here = ahead
+
+    def sample(self, trials: int) -> None:
+        import optuna
+
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        steps = {
+            knob.name: optuna.distributions.IntDistribution(
+                0, round((knob.snapped(knob.high) - knob.low) / knob.step)
+            )
+            for knob in self.knobs
+        }
+        search = optuna.create_study(
+            sampler=optuna.samplers.TPESampler(seed=self.study.seed % 2**32, n_startup_trials=4)
+        )
+        for point, (loss, _) in self.tried.items():
+            values = {
+                knob.name: round((knob.snapped(value) - knob.low) / knob.step)
+                for knob, value in zip(self.knobs, point, strict=True)
+            }
+            search.add_trial(optuna.trial.create_trial(params=values, distributions=dict(steps), value=loss))
+        for done in range(0, trials, TRIALS_AT_ONCE):
+            asked = [search.ask(dict(steps)) for _ in range(min(TRIALS_AT_ONCE, trials - done))]
+            points = [
+                self.snapped([knob.low + knob.step * trial.params[knob.name] for knob in self.knobs])
+                for trial in asked
+            ]
+            self.attempt(points)
+            for trial, point in zip(asked, points, strict=True):
+                search.tell(trial, self.tried[point][0])
+
+    def choose(self) -> Point:
+        final = self.score(
+            list(dict.fromkeys([self.start, *self.leaders(FINALISTS)])),
+            FINAL_GAMES * self.games,
+            self.study.fresh_seed(1),
+        )
+        return min(final, key=lambda point: final[point][0])
+
+
+@Verb
+def tune(
+    study: Study,
+    vary: Any = None,
+    target: Any = None,
+    metric: str | None = None,
+    trials: Any = None,
+    write: Any = None,
+) -> Result:
+    """Search the ranges of `vary`, or else the game's levers, for the smallest change that meets `target`.
+
+    `target` is `METRIC=VALUE`, "seats" (the default), a factor such as "hero", or "strength", which
+    tunes the strategy's parameters. `games` is per trial. `write` names a new content file.
+    """
+    base, (aims, targets) = study.setup, parse_targets(study, target, metric)
+    knobs = parse_knobs(base, vary) or lever_knobs(base, aims)
+    if not knobs:
+        raise InputError(
+            f"{base.game.name} has no lever for {' or '.join(aims)}. Name a value with --vary KEY=LOW:HIGH."
+        )
+    if write and Path(write).exists():
+        raise InputError(f"{write} already exists; --write needs a new file.")
+    maximise = STRENGTH in aims or (
+        target is None and all(knob.key.lower().startswith("strategy") for knob in knobs)
+    )
+    targets = parse_targets(study, STRENGTH, None)[1] if maximise else targets
+    trials = whole("trials", TRIALS if trials is None else trials, 0, MOST_TRIALS)
+    newton = not maximise and len(knobs) <= MOST_NEWTON_KNOBS
+    variants = (
+        trials + newton * (len(knobs) + NEWTON_STEPS) + FINAL_GAMES * (FINALISTS + 1) + 2 * CONFIRMING_GAMES
+    )
+    wanted = min(
+        study.precision or 1,
+        *(each.tolerance if each.metric.is_rate else study.tolerance for each in targets),
+    )
+    study = study.on(seconds=3 * study.seconds)
+    games = study.size(variants, max(round((1.25 / wanted) ** 2), 20_000))
+    study.refuse_if_too_long(games * variants)
+    search = Search(study, knobs, targets, games, maximise)
+    if newton:
+        search.follow_slopes()
+    search.sample(trials)
+    result = _confirm(search, search.choose())
+    if write and "tuned.toml" in result.files:
+        write_new(Path(write), result.files["tuned.toml"])
+        result.notes.append(f"Written to {write}; play it with --content {write}.")
+    return result
+
+
+def _confirm(search: Search, best: Point) -> Result:
+    study, targets, changes = search.study, search.targets, search.changes(best)
+    base, tuned = study.setup, study.setup.changed(changes)
+    measure = Measure(search.measure.metrics, paired=True)
+    batch = study.batch([base, tuned], reduce=measure, seed=study.fresh_seed(2))
+    sample = study.sample([batch], CONFIRMING_GAMES * search.games)
+    sums, z = sample.sums[0], critical(len(targets))
+    before, after = (
+        {each: measure.estimate(sums, each, z, variant) for each in measure.metrics} for variant in (0, 1)
+    )
+    targets = [each for each in targets if not math.isnan(after[each.metric].value)] or targets
+    wanted = {each.metric: each.value for each in targets if not search.maximise}
+    rows = [
+        {
+            "metric": str(each),
+            "unit": each.unit,
+            "target": wanted.get(each),
+            "before": before[each].value,
+            **cells(after[each], "after"),
+        }
+        for each in measure.metrics
+    ]
+    worst = max(targets, key=lambda each: abs(before[each.metric].value - each.value) / each.tolerance)
+    show, told = FORMATS[worst.metric.unit], ", ".join(map(str, changes))
+    moved = f"{worst.metric.told(base)} from {show(before[worst.metric].value)} to {show(after[worst.metric].value)}"
+    verdict = _verdict(search, after, measure.difference(sums, worst.metric, z), targets)
+    reading = {
+        "met": "every target is met", "missed": "a target is still missed", "stronger": "the gain holds",
+    }.get(verdict, "it is undecided whether that is enough")  # fmt: skip
+    claim = (
+        f"Setting {told} moves {moved}"
+        if changes
+        else f"No change tried does better than the present {show(before[worst.metric].value)}"
+    )
+    finding = f"{claim}. On {sample.games:,} fresh games, {reading}."
+    standings = Standings(tuned, sums, 1)
+    data = {
+        "best": {knob.name: value for knob, value in zip(search.knobs, best, strict=True)},
+        "changes": list(map(str, changes)),
+    }
+    data |= {"verdict": verdict, "games": sample.games, "candidates": len(search.tried)}  # type: ignore[dict-item]
+    sheets = {
+        "rows": Sheet(
+            "Before and after, on fresh games", rows, dict.fromkeys(("target", "before", "after"), "row")
+        ),
+        "confirmed": standings.seats(critical(standings.comparisons)),
+    }
+    shown = [each.metric for each in targets if each.metric.is_rate == worst.metric.is_rate]
+    series = {
+        name: triples([found[each] for each in shown])
+        for name, found in (("before", before), ("after", after))
+    }
+    band = [] if search.maximise else [worst.value - worst.tolerance, worst.value + worst.tolerance]
+    labels, axis = [each.told(base) for each in shown], "Rate (%)" if worst.metric.is_rate else "Mean"
+    chart = Chart(
+        "intervals",
+        f"The tuned values move {moved}",
+        list(labels),
+        series,
+        axis,
+        percent=worst.metric.is_rate,
+        band=band,
+    )
+    return Result(finding, data, sheets, [chart], files=_content_file(tuned, search.knobs, changes))
+
+
+def _verdict(search: Search, after: dict[Metric, Estimate], gain: Estimate, targets: Sequence[Target]) -> str:
+    if search.maximise:
+        return "stronger" if gain.low > 0 else verdicts.UNDECIDED
+    found = {verdicts.balance([after[each.metric]], each.value, each.tolerance) for each in targets}
+    return "missed" if "unbalanced" in found else "met" if found == {"balanced"} else verdicts.UNDECIDED
+
+
+def _content_file(tuned: Setup, knobs: Sequence[Knob], changes: Sequence[Change]) -> dict[str, bytes]:
+    layer: dict[str, Any] = {}
+    content_keys = [each.key for each in changes if not each.key.lower().startswith("strategy")]
+    for place in (place for key in content_keys for place in places(tuned.content, key)):
+        table = layer.setdefault(place[0], {})
+        (table if place[0] == "options" else table.setdefault(place[1], {}))[place[-1]] = value_at(
+            tuned.content, place
+        )
+    only_strategy = all(knob.key.lower().startswith("strategy") for knob in knobs)
+    return (
+        {}
+        if only_strategy
+        else {"tuned.toml": toml_text(layer, f"Tuned values for {tuned.game.title}.").encode()}
+    )
