@@ -27,11 +27,11 @@ COUNTED_ROUNDS = 31
 def summary(observed: Observed) -> Mapping[str, Any]:
     """A campaign's difficulty curve."""
     scenarios, first, won = (
-        observed.names["campaign-scenario"],
+        observed.names["played-scenario"],
         observed.tallies["first_attempts"],
         observed.tallies["scenarios_won"],
     )
-    if not scenarios:
+    if observed.content.options.campaign == "none":
         return {}
     return {
         "first_attempt_win_rate": {
@@ -71,7 +71,7 @@ GAME = Game(
         "villain_hit_points": Column("Hit points left to the villain, with the stages to come."),
         "threat": Column("Threat on the main scheme at the end."),
         "scenarios_won": Column("Scenarios won."),
-        "attempts": Column("In a campaign, the games played of each scenario.", per="campaign-scenario"),
+        "attempts": Column("The games played of each scenario.", per="played-scenario"),
         "mission": Column("In a campaign, each mission's fate.", names="fate", per="mission"),
         "overseer": Column("In a campaign, each Overseer's fate.", names="fate", per="overseer"),
     },

@@ -384,11 +384,7 @@ def pack(content: ChampionsContent, rules: ChampionsRules) -> Names:
     packer.faces()
     packer.table()
     packer.procedures()
-    overseers = (
-        list(dict.fromkeys(lineup.encounter_sets(content).get(lineup.OVERSEER_SET, [])))
-        if rules.campaign
-        else []
-    )
+    overseers = list(dict.fromkeys(lineup.encounter_sets(content).get(lineup.OVERSEER_SET, [])))
     if rules.campaign:
         packer.campaign(overseers)
     rows: dict[str, Entry] = {key: content.encounters[key] for key in overseers}
@@ -402,10 +398,10 @@ def pack(content: ChampionsContent, rules: ChampionsRules) -> Names:
         "hero": list(content.heroes),
         "scenario": list(content.scenarios),
         "scenario-name": printed_names(content.scenarios),
-        "campaign-scenario": lineup.scenarios(content) if rules.campaign else [],
-        "mission": list(content.missions) if rules.campaign else [],
+        "played-scenario": lineup.scenarios(content),
+        "mission": list(content.missions)[:MISSIONS],
         "mission-name": printed_names(content.missions),
-        "overseer": [key.removesuffix("-overseer") for key in overseers],
+        "overseer": [key.removesuffix("-overseer") for key in overseers[:OVERSEERS]],
         "overseer-name": printed_names(rows),
         "status": list(words(Condition)),
         "fate": list(words(Fate)),

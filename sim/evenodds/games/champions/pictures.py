@@ -41,9 +41,9 @@ def cards_played(figure: Any, observed: Observed) -> str | None:
 
 def campaign_curve(figure: Any, observed: Observed) -> str | None:
     scenarios = [
-        printed_name(key, observed.content.scenarios[key]) for key in observed.names["campaign-scenario"]
+        printed_name(key, observed.content.scenarios[key]) for key in observed.names["played-scenario"]
     ]
-    if not scenarios:
+    if observed.content.options.campaign == "none":
         return None
     attempts, wins = (each[: len(scenarios)] for each in observed.tallies["first_attempts"])
     first = np.where(attempts > 0, 100 * wins / np.maximum(attempts, 1), np.nan)

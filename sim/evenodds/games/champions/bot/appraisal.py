@@ -14,7 +14,7 @@ from evenodds.games.champions.bot.position import (
     mission_work,
     threat_worth,
 )
-from evenodds.games.champions.bot.sketches import ENCOUNTER
+from evenodds.games.champions.bot.sketches import ENCOUNTER, HIT_POINT
 from evenodds.games.champions.legality import affects, hindrance
 from evenodds.games.champions.phrases import holds, how_much, scaled, seek
 from evenodds.games.champions.reading import faceup_card, has, hp_left, identity, stat, status_limit
@@ -39,6 +39,7 @@ from evenodds.games.champions.terms import (
     Quantity,
     Stat,
     Target,
+    Test,
     Zone,
 )
 from evenodds.kit.programs import END, Control, Node
@@ -124,12 +125,18 @@ def _card_worth(
         return _status_worth(s, mind, card, effect.c)
     if op == Do.READY or op == Do.EXHAUST:
         power = max(stat(card, Stat.ATK), stat(card, Stat.THW))
-        worth = mind.ready + 40 * (power - 2) if card.kind & IDENTITY else 70 * power
+        worth = mind.ready + 40 * (power - 2) if card.kind & IDENTITY else mind.ally_use * power
         if card.kind == Kind.ALLY and hp_left(card) == 1:
             worth //= 2
         return worth if op == Do.READY else 0 if number == source_of(scope) else -worth
     if op == Do.ADD_COUNTERS:
-        return amount * POINT if sign > 0 and card.counters < 4 else -amount * POINT // 2 if sign < 0 else 0
+        return (
+            amount * mind.charge
+            if sign > 0 and card.counters < 4
+            else -amount * POINT // 2
+            if sign < 0
+            else 0
+        )
     if op == Do.MODIFY:
         return (
             0
@@ -149,9 +156,9 @@ def _player_worth(s: ChampionsState, mind: Weights, scope: int, op: int, card: C
     if op == Do.LOOK:
         return mind.card + 20
     if op == Do.MILL:
-        return -amount * 8
+        return -amount * 5
     if op == Do.INDIRECT:
-        return -amount * (mind.health + POINT // 2)
+        return -amount * HIT_POINT
     return -ENCOUNTER if op == Do.DEAL_ENCOUNTER else own
 
 
@@ -184,7 +191,7 @@ def _move_worth(
         return -worth * 2 // 3 if number == source_of(scope) else -worth
     keep = keep_worth(s, rules, mind, t, number)
     if op == Do.DISCARD or op == Do.TUCK:
-        return -keep // 2 if card.zone != Zone.DECK else -keep // 8
+        return -keep * mind.leftover // 100 if card.zone != Zone.DECK else -keep // 8
     if op == Do.SWAP:
         top = faceup_card(s, seat_of(scope))
         gain = keep_worth(s, rules, mind, t, top) - keep if top else mind.keep - keep
@@ -193,8 +200,8 @@ def _move_worth(
         )
         return -gain // 2 if playing and card.kind != Kind.RESOURCE else gain // 3
     if op == Do.TO_TOP or op == Do.SHUFFLE_IN:
-        return keep // 4
-    return keep // 2 + mind.card // 2 if op == Do.TO_HAND else keep if op <= Do.HIRE else 0
+        return keep * mind.stack // (100 if op == Do.TO_TOP else 400)
+    return keep * mind.fetch // 100 + mind.card // 2 if op == Do.TO_HAND else keep if op <= Do.HIRE else 0
 
 
 @kernel
@@ -357,17 +364,22 @@ def _stretch_worth(
     s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, scope: int, at: int, stop: int
 ) -> tuple[int, int, int]:
     """Effects up to `stop`, a choice or a block: their worth, where that is, and the scope there."""
-    total = 0
+    total, unsure_until = 0, -1
     while at != END and at != stop:
+        unsure_until = -1 if at == unsure_until else unsure_until
         node = rules.nodes[at]
         if node.op == Control.EITHER or node.op == Do.FOR:
             break
         if node.op == Control.IF:
-            at = node.next if holds(s, rules, scope, node.a) else node.other
+            test = rules.nodes[node.a]
+            if t.milled and test.op == Test.EXISTS and rules.nodes[test.a].c == Place.HANDLED:
+                at, unsure_until = node.next, node.b  # it depends on a card that is yet to be seen
+            else:
+                at = node.next if holds(s, rules, scope, node.a) else node.other
             continue
         if node.op > Control.NOTHING:
             worth, chosen = _effect_worth(s, rules, mind, t, scope, node)
-            total += worth
+            total += worth // 3 if unsure_until >= 0 else worth
             scope = with_it(scope, chosen) if chosen else scope
         at = node.next
     return total, at, scope

@@ -100,6 +100,23 @@ def _play_worth(
 
 
 @kernel
+def _fuel_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, number: int) -> int:
+    """Of a resource card that is kept back for an action in play which discards one."""
+    cards, best = table(s), 0
+    for index in range(cards.count if s.board.cards[number].kind == Kind.RESOURCE else 0):
+        card = s.board.cards[cards.cards[index]]
+        if card.seat == s.seat and t.sketches[card.face].fuelled and card.used_this_phase == 0:
+            action = rules.abilities[own_ability(s, rules, cards.cards[index], Trigger.ACTION)]
+            best = max(
+                best,
+                program_worth(
+                    s, rules, mind, t, scope_of(s.seat, cards.cards[index], number, 0), action.effect
+                ),
+            )
+    return best
+
+
+@kernel
 def _plan(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, owed: int) -> None:
     """Choose the cards to play: a knapsack in which each weighs its cost and its own icons."""
     seat = s.seat
@@ -124,6 +141,7 @@ def _plan(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, 
             face_of(s, rules, number),
             t.count,
         )
+        worth = max(worth, _fuel_worth(s, rules, mind, t, number) if held else 0)
         away = mission_worth(s, rules, mind, t, number) if face.kind == Kind.ALLY and worth else 0
         t.cards[item], t.worths[item], t.to_mission[item] = number, max(worth, away), away > worth
         t.count += 1
@@ -182,7 +200,11 @@ def _rest_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thou
         stat(villain, Stat.SCH) + boost_of(s, villain) if suffers(villain, Condition.CONFUSED) else 0
     )
     hand = stat(you, Stat.HAND_SIZE) if you.kind == Kind.HERO else max(hero.stats.numbers[Stat.HAND_SIZE], 3)
-    worth = mind.rest + (alter_ego[Stat.HAND_SIZE] - hand) * mind.card
+    worth = (
+        mind.rest
+        + (alter_ego[Stat.HAND_SIZE] - hand) * mind.hand
+        + t.sketches[hero.back].each_round * mind.knack // 100
+    )
     worth += max(health_worth(rules, mind, t, you, alter_ego[Stat.REC]) - mind.recover, 0)
     worth -= health_worth(rules, mind, t, you, -min(max(damage, 0), hp_left(you)))
     return (
@@ -272,6 +294,8 @@ def _play_score(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thou
         sketch.early and price(s, rules, s.seat, number, False) == 0
     ):
         return PREPARE * RANK + now
+    if sketch.opener and s.board.players[s.seat].played == 0 and now * 3 >= worth * 2:
+        return PREPARE * RANK + 10 * POINT
     if sketch.early:
         return BUILD * RANK
     return (FOLLOW_UP if now < worth or sketch.readies else EVENTS) * RANK + now

@@ -13,59 +13,70 @@ BUDGET = 24
 
 
 class Weights(Mind):
-    threat: I32 = parameter(30, "The worth of 1 threat on a main scheme that is safe.", 0, 200)
-    alarm: I32 = parameter(31, "What that gains for each threat into the danger zone.", 0, 150)
-    margin: I32 = parameter(3, "The danger zone begins this far below the target, for each player.", 0, 8)
-    health: I32 = parameter(20, "The worth of 1 hit point of a healthy hero.", 0, 150)
-    fear: I32 = parameter(8, "What that gains for each hit point below the safe level.", 0, 80)
+    threat: I32 = parameter(76, "The worth of 1 threat on a main scheme that is safe.", 0, 200)
+    alarm: I32 = parameter(15, "What that gains for each threat into the danger zone.", 0, 150)
+    margin: I32 = parameter(5, "The danger zone begins this far below the target, for each player.", 0, 8)
+    health: I32 = parameter(15, "The worth of 1 hit point of a healthy hero.", 0, 150)
+    fear: I32 = parameter(1, "What that gains for each hit point below the safe level.", 0, 80)
     cushion: I32 = parameter(1, "The safe level, over the attacks that are coming.", 0, 12)
-    card: I32 = parameter(156, "The worth of a card in hand.", 30, 300)
-    action: I32 = parameter(233, "The worth of the hero's basic power.", 50, 500)
+    card: I32 = parameter(166, "The worth of a card in hand.", 30, 300)
+    action: I32 = parameter(167, "The worth of the hero's basic power.", 50, 500)
     minion: I32 = parameter(
-        79, "The worth of defeating a minion, for each point of power and round.", 10, 200
+        76, "The worth of defeating a minion, for each point of power and round.", 10, 200
     )
-    side_scheme: I32 = parameter(50, "The percentage weight of side schemes.", 0, 200)
-    pool: I32 = parameter(152, "The worth of 1 threat on a permanent side scheme.", 0, 200)
-    tier: I32 = parameter(246, "The worth of keeping it under a level that some card names.", 0, 600)
-    build: I32 = parameter(48, "The percentage weight of upgrades and supports.", 20, 300)
-    ally: I32 = parameter(150, "The percentage weight of allies.", 20, 300)
-    pace: I32 = parameter(9, "The damage that each player expects to deal in a round.", 2, 15)
-    keep: I32 = parameter(256, "A card worth less than this over its cost is not held.", 0, 800)
-    rest: I32 = parameter(351, "A bias towards ending the turn as alter-ego.", -600, 600)
-    patience: I32 = parameter(5, "What threat gains in worth for each round that is left to play.", 0, 40)
-    endurance: I32 = parameter(8, "What a hit point gains for each round that is left to play.", 0, 40)
-    idle_pool: I32 = parameter(30, "The worth of such threat when no card in play asks about it.", 0, 150)
-    crisis: I32 = parameter(100, "The percentage weight of the threat that a crisis icon shields.", 0, 400)
-    prelate: I32 = parameter(100, "The added worth of each hit point of a minion with victory.", 0, 400)
-    nuisance: I32 = parameter(100, "The harm of an attachment or an obligation, for a round.", 0, 400)
-    ready: I32 = parameter(240, "The worth of readying a hero.", 50, 700)
-    tempo: I32 = parameter(50, "The worth of +1 to a power for this phase.", 10, 150)
-    cover: I32 = parameter(60, "The percentage of an attack that an ally is expected to take.", 0, 120)
-    recover: I32 = parameter(150, "Recover when the healing is worth more than this.", 0, 600)
-    brink: I32 = parameter(1339, "The harm of threat that the next villain phase would complete.", 0, 4000)
+    side_scheme: I32 = parameter(55, "The percentage weight of side schemes.", 0, 200)
+    pool: I32 = parameter(169, "The worth of 1 threat on a permanent side scheme.", 0, 200)
+    tier: I32 = parameter(160, "The worth of keeping it under a level that some card names.", 0, 600)
+    build: I32 = parameter(42, "The percentage weight of lasting upgrades and supports.", 0, 200)
+    ally: I32 = parameter(168, "The percentage weight of allies.", 20, 300)
+    pace: I32 = parameter(11, "The damage that each player expects to deal in a round.", 2, 15)
+    keep: I32 = parameter(203, "A card worth less than this over its cost is not held.", 0, 800)
+    rest: I32 = parameter(379, "A bias towards ending the turn as alter-ego.", -600, 600)
+    patience: I32 = parameter(7, "What threat gains in worth for each round that is left to play.", 0, 40)
+    endurance: I32 = parameter(0, "What a hit point gains for each round that is left to play.", 0, 40)
+    idle_pool: I32 = parameter(33, "The worth of such threat when no card in play asks about it.", 0, 150)
+    crisis: I32 = parameter(25, "The percentage weight of the threat that a crisis icon shields.", 0, 400)
+    prelate: I32 = parameter(255, "The added worth of each hit point of a minion with victory.", 0, 400)
+    nuisance: I32 = parameter(164, "The harm of an attachment or an obligation, for a round.", 0, 400)
+    ready: I32 = parameter(255, "The worth of readying a hero.", 50, 700)
+    tempo: I32 = parameter(46, "The worth of +1 to a power for this phase.", 10, 150)
+    cover: I32 = parameter(62, "The percentage of an attack that an ally is expected to take.", 0, 120)
+    recover: I32 = parameter(205, "Recover when the healing is worth more than this.", 0, 600)
+    gadget: I32 = parameter(65, "The percentage weight of an upgrade or support that is used up.", 0, 250)
+    squeeze: I32 = parameter(5, "What threat gains for each 1 by which the scheme would win the race.", 0, 20)
+    strain: I32 = parameter(5, "What a hit point gains for each 1 that the hero would lack in it.", 0, 20)
+    inflow: I32 = parameter(19, "Threat that each player lets in each round, in tenths.", 0, 50)
+    knack: I32 = parameter(92, "The percentage weight of an alter-ego's own ability.", 0, 500)
+    hand: I32 = parameter(152, "The worth of 1 more hand size, in a change of form.", 0, 400)
+    charge: I32 = parameter(196, "The worth of a counter on a player's own card.", 0, 400)
+    stack: I32 = parameter(56, "The percentage of a card's worth that counts on top of the deck.", 0, 200)
+    fetch: I32 = parameter(67, "The percentage of a card's worth that counts on taking it into hand.", 0, 200)
+    leftover: I32 = parameter(40, "The percentage of a card's worth that is lost on discarding it.", 0, 150)
+    price: I32 = parameter(80, "What each resource of its cost takes off a card's worth in hand.", 20, 250)
+    brink: I32 = parameter(1993, "The harm of threat that the next villain phase would complete.", 0, 4000)
     early_stage: I32 = parameter(30, "The percentage weight of threat when completion does not lose.", 0, 150)
-    weary: I32 = parameter(2, "A hero with this few hit points is expected to change form.", 0, 12)
-    death: I32 = parameter(2020, "The harm of a hero's defeat.", 200, 8000)
-    block: I32 = parameter(158, "The worth of an ally's last hit point, as a block.", 0, 800)
-    ally_use: I32 = parameter(101, "The worth of each point of power that an ally has yet to use.", 20, 200)
-    wear: I32 = parameter(40, "The percentage of an ally's loss that counts against using it.", 0, 120)
-    guard: I32 = parameter(182, "The added worth of each hit point of a minion that is in the way.", 0, 300)
-    share: I32 = parameter(64, "The percentage credit for part of a minion or a side scheme.", 20, 120)
+    weary: I32 = parameter(0, "A hero with this few hit points is expected to change form.", 0, 12)
+    death: I32 = parameter(1828, "The harm of a hero's defeat.", 200, 8000)
+    block: I32 = parameter(66, "The worth of an ally's last hit point, as a block.", 0, 800)
+    ally_use: I32 = parameter(99, "The worth of each point of power that an ally has yet to use.", 20, 200)
+    wear: I32 = parameter(9, "The percentage of an ally's loss that counts against using it.", 0, 120)
+    guard: I32 = parameter(156, "The added worth of each hit point of a minion that is in the way.", 0, 300)
+    share: I32 = parameter(62, "The percentage credit for part of a minion or a side scheme.", 20, 120)
     hurry: I32 = parameter(
-        1500, "The worth of a side scheme that stands between players and villain.", 0, 4000
+        2013, "The worth of a side scheme that stands between players and villain.", 0, 4000
     )
-    knockout: I32 = parameter(49, "The worth of damage to a villain whose defeat would be cancelled.", 0, 150)
-    finish: I32 = parameter(98, "The added worth of a villain's last hit point.", 0, 800)
-    race: I32 = parameter(26, "How fast damage gains in worth over the last two rounds.", 0, 40)
-    stun: I32 = parameter(44, "The worth of each point of an attack that a stun stops.", 20, 300)
-    confuse: I32 = parameter(69, "The worth of each point of a scheme that a confusion stops.", 10, 300)
-    ping: I32 = parameter(282, "The worth of removing a tough card.", 20, 500)
-    defend: I32 = parameter(288, "The cost of exhausting a hero to defend.", 0, 600)
-    stay: I32 = parameter(2840, "How much better alter-ego must be, to stay so for a whole turn.", 0, 4000)
-    reaction: I32 = parameter(31, "The worth of a card that is spent outside the turn.", 0, 250)
-    thrift: I32 = parameter(2, "The worth of a resource that a plan leaves unspent.", 0, 120)
-    hazard: I32 = parameter(377, "The harm of a hazard icon, for a round.", 50, 900)
-    acceleration: I32 = parameter(89, "The harm of an acceleration icon, for a round.", 20, 500)
+    knockout: I32 = parameter(27, "The worth of damage to a villain whose defeat would be cancelled.", 0, 150)
+    finish: I32 = parameter(244, "The added worth of a villain's last hit point.", 0, 800)
+    race: I32 = parameter(27, "How fast damage gains in worth over the last two rounds.", 0, 40)
+    stun: I32 = parameter(89, "The worth of each point of an attack that a stun stops.", 20, 300)
+    confuse: I32 = parameter(87, "The worth of each point of a scheme that a confusion stops.", 10, 300)
+    ping: I32 = parameter(353, "The worth of removing a tough card.", 20, 500)
+    defend: I32 = parameter(359, "The cost of exhausting a hero to defend.", 0, 600)
+    stay: I32 = parameter(3900, "How much better alter-ego must be, to stay so for a whole turn.", 0, 4000)
+    reaction: I32 = parameter(49, "The worth of a card that is spent outside the turn.", 0, 250)
+    thrift: I32 = parameter(0, "The worth of a resource that a plan leaves unspent.", 0, 120)
+    hazard: I32 = parameter(487, "The harm of a hazard icon, for a round.", 50, 900)
+    acceleration: I32 = parameter(59, "The harm of an acceleration icon, for a round.", 20, 500)
     mission: I32 = parameter(40, "The percentage weight of a side mission against the villain.", 0, 300)
     final_mission: I32 = parameter(250, "That weight for the mission that decides the campaign.", 0, 1000)
     readiness: I32 = parameter(100, "Make attempts once the allies there promise this percentage.", 30, 250)
@@ -76,6 +87,8 @@ class Sketch:
 
     once: I32
     each_round: I32
+    fuelled: Flag  # its action costs a resource card
+    opener: Flag  # it does more as the first card of a round
     parting: I32  # of its When Defeated
     watches: I32  # the face whose threat its abilities ask about
     levels: I64  # a bit for each amount that they name
@@ -90,7 +103,7 @@ class Thoughts:
     rounds_left: I32  # in tenths
     villain_left: I32
     threat: I32  # the worth of 1, this far from the end
-    health: I32
+    health: Annotated[Vec[I32], SEATS]
     incoming: I32  # threat, in the next villain phase
     counted: I32  # the part of it that is for the deciding player's own change of form
     attacks: Annotated[Vec[I32], SEATS]  # damage that each player faces

@@ -129,7 +129,14 @@ def survey(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts)
         _survey_mission(s, rules, mind, t)
         t.rounds_left = max(t.rounds_left, 30 if t.premature else 0)
     t.threat = mind.threat + mind.patience * t.rounds_left // 10
-    t.health = mind.health + mind.endurance * t.rounds_left // 10
+    main = s.board.cards[s.board.main_scheme]
+    growth = (escalation(s, rules) * 10 + mind.inflow * rules.players) * t.rounds_left // 100
+    t.threat += mind.squeeze * min(
+        max(main.tokens + growth - stat(main, Stat.TARGET), 0) * 2 // rules.players, 20
+    )
+    for seat in range(rules.players):
+        lacking = min(max(t.attacks[seat] * t.rounds_left // 10 - hp_left(identity(s, seat)), 0), 15)
+        t.health[seat] = mind.health + mind.endurance * t.rounds_left // 10 + mind.strain * lacking
 
 
 @inline
@@ -190,7 +197,9 @@ def threat_worth(
 def _frailty(mind: Weights, t: Thoughts, seat: int, hit_points: int) -> int:
     safe = min(t.attacks[seat], 8) + mind.cushion
     return (
-        _ramp(safe - hit_points) * mind.fear - hit_points * t.health + (mind.death if hit_points <= 0 else 0)
+        _ramp(safe - hit_points) * mind.fear
+        - hit_points * t.health[seat]
+        + (mind.death if hit_points <= 0 else 0)
     )
 
 
@@ -288,7 +297,7 @@ def lasting_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Th
         return (ally_worth(rules, mind, t, card, hp_left(card)) + entry) * mind.ally // 100
     if card.kind == Kind.EVENT:
         return sketch.once
-    return (sketch.once + sketch.each_round * t.rounds_left // 10) * mind.build // 100
+    return (sketch.once * mind.gadget + sketch.each_round * t.rounds_left * mind.build // 10) // 100
 
 
 @kernel
@@ -303,4 +312,4 @@ def keep_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoug
     worth = lasting_worth(s, rules, mind, t, number)
     if card.kind == Kind.ALLY:
         worth = max(worth, mission_worth(s, rules, mind, t, number))
-    return max(worth - face.cost * mind.card * 2 // 3, spent)
+    return max(worth - face.cost * mind.price, spent)

@@ -1,66 +1,175 @@
-"""How well the players stand, from 0 to 1, for the strategies that look ahead."""
+"""The players' chance of winning, for the strategies that look ahead.
+
+The weights are a logistic regression of wins on positions at the start of a turn, in games of the
+heuristic. All are log odds, and most are divided by the number of players.
+"""
+
+import math
 
 from evenodds.engine.compiling import kernel
-from evenodds.games.champions.reading import has, hp_left, stat, table, villain_hit_points
-from evenodds.games.champions.state import ChampionsRules, ChampionsState
-from evenodds.games.champions.terms import IDENTITY, Fate, Keyword, Kind, Stat, Zone
-
-# In damage to the villain.
-HIT_POINT, LOW_HIT_POINT, THREAT, LATE_THREAT, POOL_THREAT = 0.7, 0.8, 0.8, 1.0, 0.4
-ALLY, PERMANENT_CARD, MINION, SIDE_SCHEME, ENCOUNTER_CARD, PRELATE, MISSION = (
-    2.0,
-    1.2,
-    3.0,
-    2.0,
-    2.5,
-    6.0,
-    25.0,
+from evenodds.games.champions.reading import (
+    face_of,
+    has,
+    heard_in_play,
+    hp_left,
+    icon_total,
+    pile,
+    stat,
+    suffers,
+    table,
+    villain_hit_points,
 )
-LOW_HEALTH, FALLEN_HERO, SPREAD = 6, 25.0, 14.0
+from evenodds.games.champions.rounds import escalation
+from evenodds.games.champions.state import Card, ChampionsRules, ChampionsState
+from evenodds.games.champions.terms import IDENTITY, Condition, Fate, Keyword, Kind, Stat, Trigger, Zone
+
+HERO = 0.657
+HIT_POINT = 0.299
+LOW_HIT_POINT = 0.101
+EXHAUSTED = -0.814
+ALTER_EGO = 0.061
+HERO_STATUS = -0.645
+THIN_DECK = -0.024
+DEALT_CARD = -0.716
+HELD_ICON = 0.160
+HELD_COST = 0.067
+ALLY = 0.429
+ALLY_POWER = 0.099
+PLAYER_CARD = 0.350
+PLAYER_CARD_COST = -0.151
+COUNTER = 0.269
+MINION_POWER = -0.013
+MINION_HIT_POINT = -0.125
+GUARD_HIT_POINT = -0.157
+VILLAIN_STUNNED = 0.092
+VILLAIN_CONFUSED = 0.865
+VILLAIN_TOUGH = -0.815
+ROOM = 0.379
+SPARE_STAGE = 2.890
+LITTLE_ROOM = 0.173
+ESCALATION = -0.122
+POOL_THREAT = -0.130
+SIDE_THREAT = -0.172
+SIDE_ICON = -0.071
+LINGERING_CARD = -0.849
+PRELATE = -2.859
+SHIELDED_HIT_POINT = -0.193
+VILLAIN_HIT_POINT = -0.192
+VILLAIN_FAR = -0.874
+TURN_TAKEN = -0.440
+START = -0.024
+LOW_HEALTH, HOPELESS = 5, 12
+# A side mission is worth little to the game in hand, unless it decides the campaign.
+MISSION_WORK, FINAL_MISSION = 0.03, 8.0
+RETRY_CHANCE = 0.2
 
 
 @kernel
-def _standing(s: ChampionsState, rules: ChampionsRules) -> float:
-    cards, total = table(s), -float(villain_hit_points(s, rules))
+def _friend(s: ChampionsState, rules: ChampionsRules, card: Card) -> float:
+    total = 0.0
+    if card.kind & IDENTITY:
+        hand = pile(s, Zone.HAND, card.seat)
+        total += HERO * 1
+        total += HIT_POINT * hp_left(card)
+        total += LOW_HIT_POINT * max(LOW_HEALTH - hp_left(card), 0)
+        total += EXHAUSTED * (1 if card.exhausted else 0)
+        total += ALTER_EGO * (1 if card.kind == Kind.ALTER_EGO else 0)
+        total += HERO_STATUS * (card.status[Condition.STUNNED] + card.status[Condition.CONFUSED])
+        total += THIN_DECK * max(10 - pile(s, Zone.DECK, card.seat).count, 0)
+        total += DEALT_CARD * pile(s, Zone.DEALT, card.seat).count
+        for index in range(hand.count):
+            held = face_of(s, rules, hand.cards[index])
+            total += HELD_ICON * icon_total(held.icons)
+            total += HELD_COST * held.cost
+    elif card.kind == Kind.ALLY:
+        total += ALLY * (1 + card.status[Condition.TOUGH])
+        total += ALLY_POWER * hp_left(card) * max(stat(card, Stat.ATK), stat(card, Stat.THW))
+    else:
+        total += PLAYER_CARD * 1
+        total += PLAYER_CARD_COST * rules.faces[card.face].cost
+        total += COUNTER * min(card.counters, 4)
+    return total
+
+
+@kernel
+def _foe(s: ChampionsState, rules: ChampionsRules, card: Card) -> float:
+    total = 0.0
+    if card.kind == Kind.MINION:
+        total += MINION_POWER * (stat(card, Stat.ATK) + stat(card, Stat.SCH))
+        total += MINION_HIT_POINT * (hp_left(card) + 2 * card.status[Condition.TOUGH])
+        total += GUARD_HIT_POINT * (
+            hp_left(card) if has(card, Keyword.GUARD) or has(card, Keyword.VICTORY) else 0
+        )
+    elif card.kind == Kind.VILLAIN:
+        total += VILLAIN_STUNNED * (1 if suffers(card, Condition.STUNNED) else 0)
+        total += VILLAIN_CONFUSED * (1 if suffers(card, Condition.CONFUSED) else 0)
+        total += VILLAIN_TOUGH * card.status[Condition.TOUGH]
+    elif card.kind == Kind.MAIN_SCHEME:
+        room = stat(card, Stat.TARGET) - card.tokens
+        spare = (
+            1 if rules.faces[card.face].next else s.board.stages if heard_in_play(s, Trigger.COMPLETED) else 0
+        )
+        total += ROOM * room
+        total += SPARE_STAGE * spare * rules.players
+        total += LITTLE_ROOM * (0 if spare else max(escalation(s, rules) + 4 * rules.players - room, 0))
+        total += ESCALATION * escalation(s, rules)
+    elif card.kind == Kind.SIDE_SCHEME and has(card, Keyword.PERMANENT):
+        total += POOL_THREAT * min(card.tokens, HOPELESS)
+    elif card.kind == Kind.SIDE_SCHEME:
+        total += SIDE_THREAT * card.tokens
+        total += SIDE_ICON * (stat(card, Stat.HAZARD) + stat(card, Stat.AMPLIFY) + stat(card, Stat.CRISIS))
+    elif card.kind != Kind.ENVIRONMENT:
+        total += LINGERING_CARD * 1
+    return total
+
+
+@kernel
+def _log_odds(s: ChampionsState, rules: ChampionsRules) -> float:
+    cards, left, total = table(s), villain_hit_points(s, rules), 0.0
     for index in range(cards.count):
         card = s.board.cards[cards.cards[index]]
-        if card.kind & IDENTITY:
-            total += (
-                FALLEN_HERO + HIT_POINT * hp_left(card) - LOW_HIT_POINT * max(LOW_HEALTH - hp_left(card), 0)
-            )
-        elif card.kind == Kind.ALLY:
-            total += ALLY + 0.6 * hp_left(card) * max(stat(card, Stat.ATK), stat(card, Stat.THW))
-        elif card.kind & (Kind.UPGRADE | Kind.SUPPORT):
-            total += PERMANENT_CARD * (1 + rules.faces[card.face].cost)
-        elif card.kind == Kind.MINION:
-            total -= MINION + hp_left(card)
-        elif card.kind == Kind.MAIN_SCHEME:
-            total -= THREAT * card.tokens + LATE_THREAT * max(card.tokens - stat(card, Stat.TARGET) // 2, 0)
-        elif card.kind == Kind.SIDE_SCHEME:
-            total -= (
-                POOL_THREAT * card.tokens
-                if has(card, Keyword.PERMANENT)
-                else SIDE_SCHEME + THREAT * card.tokens
-            )
-        elif card.kind != Kind.VILLAIN and card.seat < 0:
-            total -= ENCOUNTER_CARD
+        friendly = card.kind & (IDENTITY | Kind.ALLY | Kind.UPGRADE | Kind.SUPPORT)
+        total += _friend(s, rules, card) if friendly else _foe(s, rules, card)
+    waiting = 0  # minions that are set aside, and stand between the players and the villain
     for number in range(1, s.board.card_count + 1):
-        card = s.board.cards[number]
-        if card.zone == Zone.VICTORY:
-            total += PRELATE * rules.players * 2
-        elif card.zone == Zone.DEALT:
-            total -= ENCOUNTER_CARD
-        elif card.zone == Zone.HAND:
-            total += 0.8
-        elif card.zone == Zone.MISSION:
-            total += 3.0 * hp_left(card) if card.kind == Kind.ALLY else -max(hp_left(card), card.tokens)
-    return total + (MISSION if s.board.mission_fate == Fate.DEFEATED else 0.0)
+        waiting += (
+            1
+            if s.board.cards[number].zone == Zone.ASIDE and has(s.board.cards[number], Keyword.VICTORY)
+            else 0
+        )
+    if waiting > 1:
+        total += PRELATE * waiting * rules.players
+        total += SHIELDED_HIT_POINT * left
+    else:
+        total += VILLAIN_HIT_POINT * left
+        total += VILLAIN_FAR * math.sqrt(left * rules.players)
+    total += TURN_TAKEN * ((s.seat - s.board.first) % rules.players)
+    total += START * rules.players
+    return total / rules.players
+
+
+@kernel
+def _mission_odds(s: ChampionsState, rules: ChampionsRules) -> float:
+    area, total = pile(s, Zone.MISSION, 0), 0.0
+    if s.board.mission_fate != Fate.UNSEEN:
+        return 0.0 if s.board.mission_fate == Fate.DEFEATED else -MISSION_WORK * 10
+    for index in range(area.count):
+        card = s.board.cards[area.cards[index]]
+        if card.kind == Kind.ALLY:
+            work = min(hp_left(card), rules.attempts_allowed - s.board.cards[s.board.mission].counters)
+            total += MISSION_WORK * work * (stat(card, Stat.ATK) + stat(card, Stat.THW)) / 2
+        elif card.kind != Kind.UPGRADE:
+            total -= MISSION_WORK * (card.tokens if card.kind == Kind.SIDE_SCHEME else hp_left(card))
+    weight = FINAL_MISSION if rules.missions[s.board.mission_number].final else 1.0
+    return min(total, 0.0) * weight / rules.players
 
 
 @kernel
 def evaluate(s: ChampionsState, rules: ChampionsRules, seat: int) -> float:
-    lead = _standing(s, rules) / rules.players - FALLEN_HERO + SPREAD
-    chance = 0.5 + 0.5 * lead / (abs(lead) + SPREAD)
+    """In a campaign, a scenario that is won is a fifth of the way, and a retry uses up part of that."""
+    odds = _log_odds(s, rules) + (_mission_odds(s, rules) if rules.campaign else 0.0)
+    chance = 1.0 / (1.0 + math.exp(-min(max(odds, -30.0), 30.0)))
     played = min(s.logbook.scenario, rules.scenario_count - 1)
-    retries_used = max(s.logbook.attempts[played] - 1, 0)
-    return (played + chance * (1.0 - retries_used / (rules.retries + 1.0))) / rules.scenario_count
+    retries_left = rules.retries + 1 - s.logbook.attempts[played] if rules.campaign else 0
+    retry = 1.0 - (1.0 - RETRY_CHANCE) ** retries_left
+    return (played + chance + (1.0 - chance) * retry) / rules.scenario_count

@@ -25,6 +25,7 @@ from evenodds.kit.programs import END, Ability, Control, Node
 TYPICAL_COUNT = 1.5
 LARGEST_AMOUNT = 8
 ENCOUNTER = 3 * POINT
+HIT_POINT = 70
 # Of 1 more of a stat, for a round.
 STAT_WORTH = {
     Stat.ATK: 70,
@@ -59,17 +60,17 @@ class Sketcher:
             Do.ATTACK: POINT,
             Do.THWART: mind.threat + 20,
             Do.REMOVE_THREAT: mind.threat + 20,
-            Do.HEAL: mind.health + 15,
+            Do.HEAL: HIT_POINT,
             Do.PLACE_THREAT: -mind.threat,
-            Do.SUFFER: -mind.health,
-            Do.INDIRECT: -mind.health,
+            Do.SUFFER: -HIT_POINT,
+            Do.INDIRECT: -HIT_POINT,
             Do.DRAW: mind.card,
             Do.DISCOUNT: mind.card,
             Do.STRENGTHEN: POINT,
-            Do.PREVENT: mind.health + 30,
+            Do.PREVENT: HIT_POINT,
         }
         self.flat: dict[int, float] = {
-            Do.READY: mind.action,
+            Do.READY: mind.ready,
             Do.TO_HAND: 1.4 * mind.card,
             Do.GENERATE: mind.card,
             Do.SWAP: 0.6 * mind.card,
@@ -114,13 +115,13 @@ class Sketcher:
         amount, target = self.amount(node.b), self.nodes[node.a]
         several = TYPICAL_COUNT if target.op == Target.EACH else 1
         if node.op == Do.DAMAGE:
-            return several * amount * (-self.mind.health if self.hits_friend(target) else POINT)
+            return several * amount * (-HIT_POINT if self.hits_friend(target) else POINT)
         if node.op == Do.STATUS:
             return ENCOUNTER * (1 if self.hits_friend(target) == (node.c == Condition.TOUGH) else -1)
         if node.op == Do.MODIFY:
             on_ally = target.op == Target.HOST or target.d & FRIEND == Kind.ALLY
             return (
-                several * amount * (45 if on_ally and node.c == Stat.HP else STAT_WORTH.get(Stat(node.c), 0))
+                several * amount * (90 if on_ally and node.c == Stat.HP else STAT_WORTH.get(Stat(node.c), 0))
             )
         if node.op in (Do.GRANT, Do.GRANT_TRAIT):
             return KEYWORD_WORTH * (2 if node.op == Do.GRANT_TRAIT else 1)
@@ -135,7 +136,11 @@ class Sketcher:
         while at not in (stop, END):
             node = self.nodes[at]
             if node.op == Control.IF:
-                total += (self.program(node.next, node.b) + self.program(node.other, node.b)) / 2
+                test = self.nodes[node.a]
+                chance = 1 / max(self.nodes[test.b].c, 2) if test.op == Test.AT_LEAST else 1 / 2
+                total += chance * self.program(node.next, node.b) + (1 - chance) * self.program(
+                    node.other, node.b
+                )
             elif node.op == Control.EITHER:
                 branches, branch = [], node.a
                 while branch != END:
@@ -152,7 +157,13 @@ class Sketcher:
         ops, when = {node.op for node in effects}, self.nodes[ability.when]
         worth = self.program(ability.effect) + sum(self.effect(cost) for cost in costs if cost.op != Do.READY)
         if ability.trigger == Trigger.ACTION:
+            sketch.fuelled |= any(
+                cost.op == Do.DISCARD and self.nodes[cost.a].d == Kind.RESOURCE for cost in costs
+            )
             sketch.readies |= Do.READY in ops
+            sketch.opener |= any(
+                node.op == Control.IF and self.nodes[node.a].op == Test.FIRST_PLAY for node in effects
+            )
             sketch.early |= bool(ops & {*FINDS_CARDS}) and not ops & {Do.READY, Do.ATTACK, Do.THWART}
         sketch.punishes_blocks |= ability.trigger == Trigger.FELL and face.kind & PLAYER_CARD == 0
         spent = any(

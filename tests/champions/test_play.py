@@ -1,0 +1,128 @@
+"""Whole games: conformance, every card at work, and the players' strength."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from champions.positions import Position
+
+import evenodds
+from evenodds.engine.players import Player, Seated
+from evenodds.games.champions.game import GAME, SCENARIOS
+from evenodds.games.champions.state import Work
+from evenodds.games.champions.terms import Choice
+
+BEGINNER = Path(__file__).parents[2] / "strategies" / "champions_beginner.py"
+CORE_HEROES = ["spider-man,captain-marvel,she-hulk,iron-man", "black-panther,iron-man,bishop,magik"]
+EASY = {"villains.*.hp": 7, "heroes.*.hp*": 4, "encounters.*.hp_per_player*": 0.2}
+
+
+def win_rate(games=400, **options):
+    return (
+        evenodds.run("champions", games=games, seed=1, jobs=1, **options)
+        .table.filter(like="share")
+        .iloc[:, 0]
+        .mean()
+    )
+
+
+@pytest.mark.parametrize(("preset", "players"), list(zip(SCENARIOS, (1, 2, 3, 4, 2), strict=True)))
+def test_each_scenario_conforms(preset, players):
+    evenodds.check("champions", preset=preset, players=players, games=3, seed=1)
+
+
+@pytest.mark.parametrize("players", [1, 2, 3, 4])
+@pytest.mark.parametrize("preset", ["campaign", "expert-campaign"])
+def test_each_campaign_conforms(preset, players):
+    evenodds.check("champions", preset=preset, players=players, set={"villains.*.hp": 3}, games=1, seed=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("heroes", CORE_HEROES)
+@pytest.mark.parametrize("preset", list(GAME.presets))
+def test_the_core_heroes_conform(preset, heroes):
+    options = {"heroes": heroes, "standard_set": "standard-3", "difficulty": "heroic"}
+    evenodds.check("champions", preset=preset, players=4, set=options, games=10, seed=2)
+
+
+def test_every_ability_of_every_card_takes_effect():
+    lasting = {"schemes.*.target*": 3, "heroes.*.hp*": 4}
+    campaign = {
+        "villains.*.hp": 7,
+        "missions.*.threat": 1,
+        "encounters.*-overseer.hp_per_player": 1,
+        **lasting,
+    }
+    plays = [(preset, {"difficulty": "expert", **lasting}, "heuristic:mistakes=0.2") for preset in SCENARIOS]
+    plays += [
+        (preset, {"standard_set": "standard-3", "easier_apocalypse": True}, "heuristic:mistakes=0.1")
+        for preset in SCENARIOS
+    ]
+    plays += [
+        ("campaign", campaign, "heuristic:mistakes=0.1,mission=300"),
+        (
+            "campaign",
+            {**lasting, "villains.*.hp": 20, "mission_attempts": 1},
+            "heuristic:mission=300,readiness=30",
+        ),
+    ]
+    plays += [("apocalypse", {**lasting, "villains.*.hp": 4}, "heuristic:knockout=150,mistakes=0.1")]
+    used = Counter()
+    for number, (preset, changes, strategy) in enumerate(plays):
+        changes = {**changes, "heroes": CORE_HEROES[number % 2]}
+        seen = evenodds.observe(
+            "champions", preset=preset, players=4, set=changes, strategy=strategy, games=120, seed=1, jobs=1
+        )
+        used.update(dict(zip(seen.names["ability"], seen.tallies["abilities_used"].counts, strict=True)))
+    assert [name for name, count in used.items() if name and not count] == []
+
+
+def test_only_cards_with_no_text_have_no_ability():
+    content = GAME.built_in
+    blank = {
+        key
+        for key, row in (content.cards | content.encounters).items()
+        if not row.abilities and row.kind != "resource"
+    }
+    keywords_only = {"luke-cage", "mister-sinister", "mister-sinister-overseer", "vulture", "whiplash"}
+    assert blank == keywords_only | {"usurp-the-throne"}
+
+
+def test_the_heuristic_plays_a_designers_new_card():
+    card = {
+        "kind": "event",
+        "cost": 1,
+        "icons": ["energy"],
+        "abilities": "hero action: attack an enemy for 7",
+    }
+    p = Position(layer={"cards": {"plasma-bolt": card}}).hero()
+    p.give("plasma-bolt", "advanced-suit")
+    player = Seated(GAME, p.rules, Player("heuristic", GAME.strategies["heuristic"]))
+    while p.asked != Work.TURN or p.ask(player).kind != Choice.PASS:
+        p.play(*p.ask(player))
+    assert "Seat 1 plays Plasma Bolt." in p.story()
+
+
+def test_the_starter_decks_beat_unus_and_skill_counts():
+    heuristic, beginner, random = (win_rate(strategy=each) for each in ("heuristic", str(BEGINNER), "random"))
+    assert heuristic >= 0.4
+    assert heuristic > beginner > random
+
+
+def test_the_campaigns_curve_is_reported():
+    result = evenodds.run("champions", preset="campaign", set=EASY, games=40, seed=1, jobs=1)
+    survival = list(result.data["survival"].values())
+    assert list(result.data["first_attempt_win_rate"]) == list(SCENARIOS)
+    assert survival == sorted(survival, reverse=True)
+    assert survival[-1] == (result.table["scenarios_won"] == 5).mean()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", SCENARIOS)
+def test_expert_is_harder_than_standard(preset):
+    assert win_rate(10_000, preset=preset, set={"difficulty": "expert"}) < win_rate(10_000, preset=preset)
+
+
+@pytest.mark.slow
+def test_some_campaigns_are_won_and_fewer_expert_ones():
+    assert win_rate(40_000, preset="campaign") > win_rate(40_000, preset="expert-campaign") > 0
