@@ -9,6 +9,7 @@ from evenodds.games.united.schema import RANDOM, MissionEntry, UnitedContent
 from evenodds.games.united.state import RING, SOLO_HEROES, TEAMS, VILLAINS
 
 SURFER = "silver-surfer"
+DEAL = "super-villain"
 MOST_HEROES = 4  # outside Team vs Team
 
 
@@ -190,7 +191,10 @@ class Box:
         return found
 
     def in_play(self) -> set[str]:
-        heroes = {*filter(None, self.cast), *(self.hero_pool if None in self.cast else ())}
+        heroes = {
+            *filter(None, self.cast),
+            *(self.hero_pool if None in self.cast or self.mode == "galactus" else ()),
+        }
         cards = (card for hero in heroes for card in self.content.heroes[hero].cards)
         rows: dict[str, Iterable[str | None]] = {
             "heroes": heroes,
@@ -200,6 +204,7 @@ class Box:
             "plans": self.plans,
             "threats": self.dealt_threats + self.spare_threats,
             "missions": self.missions,
+            "deals": [DEAL] if self.options.super_villain else (),
             "super_cards": self.content.super_cards if self.options.super_villain else (),
         }
         return {f"{table}.{key}" for table, keys in rows.items() for key in keys} | {

@@ -37,7 +37,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 def _circular(content: UnitedContent) -> bool:
     """The Villain's own stand-ins were chosen so that it can be beaten. A Hero's were not."""
-    return any(not key.startswith(("heroes.", "specials.")) for key in GAME.stand_ins(content))
+    return any(not key.startswith(("heroes.", "specials.", "deals.")) for key in GAME.stand_ins(content))
 
 
 def _notes(content: UnitedContent) -> Sequence[str]:
@@ -48,7 +48,7 @@ def _notes(content: UnitedContent) -> Sequence[str]:
     if content.options.teams:
         notes.append("Team vs Team has its own rulebook, which we lack: its turn order is our ruling.")
     if content.options.super_villain:
-        notes.append("Super Villain mode follows a public outline: the number of cards dealt is our ruling.")
+        notes.append("Super Villain mode follows a public outline: its timing is our ruling.")
     return notes
 
 
@@ -126,7 +126,7 @@ GAME = Game(
     parts=[
         Parts("specials", "specials"),
         Parts("locations", "locations"),
-        Parts("plans", "plans"),
+        Parts("plans", "plans", drawn=True),
         Parts("threats", "threats"),
         Parts("super_cards", "super_cards"),
     ],

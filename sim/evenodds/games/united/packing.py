@@ -8,7 +8,7 @@ from evenodds.engine.game import Names
 from evenodds.engine.records import fill
 from evenodds.errors import InputError, squash
 from evenodds.games.united import scripts
-from evenodds.games.united.box import Box, named
+from evenodds.games.united.box import DEAL, Box, named
 from evenodds.games.united.schema import RANDOM, PlanEntry, UnitedContent
 from evenodds.games.united.state import (
     DECK,
@@ -101,7 +101,7 @@ def _pack_seats(box: Box, rules: UnitedRules) -> None:
         hero_pool=_mask(box.content.heroes, box.hero_pool),
         starting_hand=options.solo_hand if solo else options.starting_hand,
     )
-    for name in ("teams", "recovery_draw", "interval", "pressure_interval", "plan_hand"):
+    for name in ("teams", "recovery_draw", "interval", "pressure_interval"):
         setattr(rules, name, getattr(options, name))
     for name in ("wilds_pay_pairs", "heralds_return", "ko_keeps_tokens", "initiative_passes"):
         setattr(rules, name, getattr(options, name))
@@ -248,7 +248,8 @@ def _pack_decks(box: Box, rules: UnitedRules) -> None:
 
 
 def _pack_super_villain(box: Box, rules: UnitedRules) -> None:
-    rules.starting_tokens = from_letters(box.villain.tokens)
+    deal = box.content.deals[named("deals", DEAL, box.content.deals, "row")]
+    fill(rules, starting_tokens=from_letters(box.villain.tokens), plan_hand=deal.plans)
     cards = box.content.super_cards
     for side, name in ((HERO_SIDE, "hero"), (VILLAIN_SIDE, "villain")):
         deck = [
@@ -256,7 +257,9 @@ def _pack_super_villain(box: Box, rules: UnitedRules) -> None:
             for key, row in cards.items()
             if row.side == name and not (row.about_health and box.mode == "galactus")
         ]
-        dealt = box.hero_count * getattr(box.options, f"super_{name}_cards")
+        dealt = box.hero_count * getattr(deal, f"{name}_cards")
         if dealt > len(deck):
-            raise InputError(f"super_{name}_cards: {dealt} are to be dealt, and the deck has {len(deck)}.")
+            raise InputError(
+                f"deals.{DEAL}.{name}_cards: {dealt} are to be dealt, and the deck has {len(deck)}."
+            )
         rules.super_pools[side], rules.super_counts[side] = _mask(cards, deck), dealt

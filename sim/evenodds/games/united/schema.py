@@ -54,9 +54,6 @@ class UnitedOptions(Options):
     recovery_draw: int = setting(4, "Cards drawn on the turn after a KO.", 1, DECK)
     interval: int = setting(3, "Hero cards between Villain turns.", 1, 4)
     pressure_interval: int = setting(2, "Hero cards between Villain turns, once Under Pressure.", 1, 4)
-    plan_hand: int = setting(2, "Master Plan cards in the Super Villain's hand.", 1, 6)
-    super_hero_cards: int = setting(1, "Super Hero cards for each Hero.", 0, 2, plausible=(0, 2))
-    super_villain_cards: int = setting(1, "Super Villain cards for each Hero.", 0, 2, plausible=(0, 2))
     wilds_pay_pairs: bool = setting(
         True, "Wilds and Action tokens may pay for a Mission's linked actions.", ruling=True
     )
@@ -151,6 +148,12 @@ class SuperCardEntry(Part):
     effect: str = setting(REQUIRED, "When it may be played, and what it does.")
 
 
+class DealEntry(Entry):
+    plans: int = setting(REQUIRED, "Master Plan cards in the Super Villain's hand.", 1, 6)
+    hero_cards: int = setting(REQUIRED, "Super Hero cards for each Hero.", 0, 2, plausible=(0, 2))
+    villain_cards: int = setting(REQUIRED, "Super Villain cards for each Hero.", 0, 2, plausible=(0, 2))
+
+
 class UnitedContent(Content):
     options: UnitedOptions
     heroes: dict[str, HeroEntry]
@@ -161,3 +164,4 @@ class UnitedContent(Content):
     threats: dict[str, ThreatEntry]
     missions: dict[str, MissionEntry]
     super_cards: dict[str, SuperCardEntry]
+    deals: dict[str, DealEntry]
