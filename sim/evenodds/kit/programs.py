@@ -139,3 +139,9 @@ def take_branch(rules: Any, frame: Frame, choice: int) -> None:
 def every_branch(s: Any, rules: Any, frame: Frame, at: int) -> bool:
     """For `branch_lister`, in a game where any branch may be chosen."""
     return True
+
+
+@kernel
+def always(s: Any, rules: Any, frame: Frame, condition: int) -> bool:
+    """For `program_runner`, in a game whose vocabulary has no conditions."""
+    return True

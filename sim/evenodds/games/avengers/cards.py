@@ -51,9 +51,9 @@ def play_card(s: AvengersState, rules: AvengersRules, seat: int, deck: int, card
     emit(log, Event.CARD, seat, card)
     if can_react(s, Trigger.TARGETED) >> seat & 1:
         hit = push(s, Work.HIT, seat, Hit.NEXT_VICTIM)
-        hit.seats, hit.amount = 1 << seat, rules.cards[card]
+        hit.seats, hit.amount = 1 << seat, rules.printed.program[card]
     else:
-        push(s, PROGRAM, seat, rules.cards[card])
+        push(s, PROGRAM, seat, rules.printed.program[card])
 
 
 @kernel

@@ -12,8 +12,8 @@ from evenodds.games.avengers.state import MAX_DRAWN, MAX_HEROES, SEATS, Avengers
 from evenodds.games.avengers.words import ONLY_WITH, VOCABULARY, Effect, Trigger
 from evenodds.kit.compiler import Compiler
 from evenodds.kit.programs import Script
-from evenodds.kit.property.board import MOST_MONEY, Space, group_masks, lay_out, only_space
-from evenodds.kit.property.decks import Card, pack_decks
+from evenodds.kit.property.board import MOST_MONEY, Space, group_masks, kind_code, lay_out, only_space
+from evenodds.kit.property.decks import Card, check_numbers, pack_decks
 
 MOST_STEPS = 60
 
@@ -101,20 +101,17 @@ def pack(content: AvengersContent, rules: AvengersRules) -> Names:
     track = _pack_board(content, rules)
     _pack_seats(content, rules)
     compiler = Compiler(VOCABULARY, rules, {"space": track})
-    cards = pack_decks(compiler, rules.decks, rules.cards, shield=content.shield, villains=content.villains)
+    cards = pack_decks(compiler, rules.printed, keeps=False, shield=content.shield, villains=content.villains)
     _check_effects(compiler, rules, first=1, triggers=0)
     _pack_heroes(content, rules, compiler)
+    check_numbers(compiler, ONLY_WITH)
     compiler.index_listeners(rules.listeners)
     return {
         "node": compiler.finish(),
         "space": printed_names(track),
         "hero": list(content.heroes),
         "hero name": printed_names(content.heroes),
-        "card": cards,
-        "card text": [
-            card.effect if card.enabled else "a blank"
-            for card in (*content.shield.values(), *content.villains.values())
-        ],
+        **cards,
     }
 
 
@@ -140,7 +137,7 @@ def _pack_board(content: AvengersContent, rules: AvengersRules) -> dict[str, Spa
             group=groups[location.position],
         )
     for space in content.spaces.values():
-        rules.spaces[space.position].kind = Kind[space.kind.upper().replace("-", "_")]
+        rules.spaces[space.position].kind = kind_code(Kind, space.kind)
     return track
 
 
@@ -190,15 +187,9 @@ def _check_effects(compiler: Compiler, rules: AvengersRules, first: int, trigger
             Effect.HIT: 20,
             Effect.LOSE_LOCATIONS: 63,
         }
-        if effect in ONLY_WITH and not triggers >> ONLY_WITH[effect] & 1:
-            compiler.problems.append(
-                f"{where}: this effect needs the trigger {VOCABULARY.triggers[ONLY_WITH[effect]]!r}."
-            )
-        elif triggers >> Trigger.ALWAYS & 1 and triggers.bit_count() == 1 and effect != Effect.COPY:
+        if triggers >> Trigger.ALWAYS & 1 and triggers.bit_count() == 1 and effect != Effect.COPY:
             compiler.problems.append(f"{where}: 'always' only goes with {VOCABULARY.effects[Effect.COPY]!r}.")
         elif triggers and effect in (Effect.ADVANCE_TO, Effect.ADVANCE_TO_UNSAVED):
             compiler.problems.append(f"{where}: only a card can advance a hero to a space.")
         elif effect in most and not 1 <= node.a <= most[effect]:
             compiler.problems.append(f"{where}: {node.a} is out of range (1 to {most[effect]}).")
-        elif node.a < 0:
-            compiler.problems.append(f"{where}: {node.a} is negative.")

@@ -2,7 +2,7 @@
 
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
-from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.engine.primitives import count_bits
 from evenodds.engine.streams import below
 from evenodds.games.avengers.locations import has_marker
 from evenodds.games.avengers.powers import holds, reactivate, threaten
@@ -11,16 +11,10 @@ from evenodds.games.avengers.turn import go_to_jail, move, roll_dice
 from evenodds.games.avengers.words import Effect
 from evenodds.kit.agenda import ask, pop, push
 from evenodds.kit.programs import branch_lister, every_branch, program_runner
-from evenodds.kit.property.board import steps_to
+from evenodds.kit.property.board import next_among, steps_to
 from evenodds.kit.property.holdings import BANK, pay_what_you_can
 
 FIRST_WARNED, BOTH_WARNED = 1, 2  # steps of a SWAP frame
-
-
-@kernel
-def next_unsaved(s: AvengersState, position: int) -> int:
-    ahead = s.deeds.unowned >> (position + 1) << (position + 1)
-    return lowest_bit(ahead if ahead else s.deeds.unowned)
 
 
 @kernel
@@ -42,7 +36,7 @@ def _perform(s: AvengersState, rules: AvengersRules, frame: Task, at: int, log: 
         hit = push(s, Work.HIT, seat)
         hit.left, hit.amount = amount, node.b
     elif effect in (Effect.ADVANCE_TO, Effect.ADVANCE_TO_UNSAVED):
-        target = node.a if effect == Effect.ADVANCE_TO else next_unsaved(s, s.position[seat])
+        target = node.a if effect == Effect.ADVANCE_TO else next_among(s.deeds.unowned, s.position[seat])
         if not s.jailed >> seat & 1:
             move(s, rules, seat, steps_to(s.position[seat], target, rules.size), log)
     elif effect == Effect.GO_TO_JAIL:

@@ -10,6 +10,7 @@ from evenodds.games.avengers.heuristic import Weights, heuristic
 from evenodds.games.avengers.state import ALL_SAVED, AvengersRow, AvengersRules, AvengersState, Choice, Event
 from evenodds.games.avengers.values import evaluate
 from evenodds.games.avengers.words import VOCABULARY
+from evenodds.kit.property.pictures import BOARD_PICTURES
 
 NARRATION = {
     Event.ROUND: "Round {a}",
@@ -19,7 +20,7 @@ NARRATION = {
     Event.THIRD_DOUBLE: "  That makes {a} doubles in a row.",
     Event.EXTRA_STEPS: "  {seat} adds {a:space/spaces}.",
     Event.PASSES_GO: "  {seat} collects {a} at GO.",
-    Event.MOVES: "  {seat} moves to {a:space}.",
+    Event.MOVES: "  {seat} moves to: {a:space}",
     Event.SAVES: "  {seat} saves {a:space} for {b}.",
     Event.NEEDS_BACKUP: "  {seat} cannot save it, and calls for backup.",
     Event.NOBODY_CAN: "  Nobody can save {a:space}.",
@@ -88,5 +89,5 @@ GAME = Game(
         "cards": Tally(Event.CARD, "card", "Cards played."),
         "superpowers": Tally(Event.USES_POWER, "hero", "Superpowers used."),
     },
-    pictures=["evenodds.kit.property.pictures:landings", "evenodds.kit.property.pictures:returns"],
+    pictures=BOARD_PICTURES,
 )

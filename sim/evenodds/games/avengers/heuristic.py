@@ -188,7 +188,7 @@ def _worth(s: AvengersState, rules: AvengersRules, mind: Weights, choice: int) -
     if kind == Choice.SWAP:
         return _swap_gain(s, rules, mind, seat, picked, second(choice))
     if kind == Choice.PLAY_CARD:
-        return _program_worth(s, rules, mind, seat, rules.cards[picked])
+        return _program_worth(s, rules, mind, seat, rules.printed.program[picked])
     if kind == Choice.LOSE_LOCATION:
         return -income(s, rules, seat, picked)
     if kind == Choice.SAVE_LOCATION:

@@ -17,7 +17,6 @@ from evenodds.games.avengers.effects import (
 from evenodds.games.avengers.locations import advance_backup, pay_power_up, save, score
 from evenodds.games.avengers.powers import advance_window, offer_powers, reactivate, threaten, use_power
 from evenodds.games.avengers.state import (
-    DECKS,
     TRIGGERS,
     AvengersRow,
     AvengersRules,
@@ -32,7 +31,7 @@ from evenodds.games.avengers.state import (
 from evenodds.games.avengers.turn import advance_turn
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, push, resolver, resume
 from evenodds.kit.programs import take_branch
-from evenodds.kit.property.decks import deal, redeal_deck
+from evenodds.kit.property.decks import deal, redeal_decks
 from evenodds.kit.property.holdings import BANK, convey, offer_each, open_deeds
 
 
@@ -106,8 +105,7 @@ def setup(s: AvengersState, rules: AvengersRules, log: Log) -> None:
     resume(s)
     _start_dice(s, rules)
     _deal_heroes(s, rules)
-    for deck in range(DECKS):
-        deal(s.decks[deck], rules.decks[deck], s.shuffler, s.key, Purpose.DECK, deck)
+    deal(s.decks, rules.printed, s.shuffler, s.key, Purpose.DECK)
     open_deeds(s.deeds, rules.locations)
     begin_round(s, rules)
     emit(log, Event.ROUND, 0, s.rounds)
@@ -118,8 +116,7 @@ def setup(s: AvengersState, rules: AvengersRules, log: Log) -> None:
 @kernel
 def redeal(s: AvengersState, rules: AvengersRules, seat: int) -> None:
     _start_dice(s, rules)
-    for deck in range(DECKS):
-        redeal_deck(s.decks[deck], s.shuffler, s.key, Purpose.DECK, deck)
+    redeal_decks(s.decks, s.shuffler, s.key, Purpose.DECK)
 
 
 @inline

@@ -10,14 +10,14 @@ from evenodds.games.avengers.words import Trigger
 from evenodds.kit.agenda import AgendaState, Frame
 from evenodds.kit.programs import Ability, Node
 from evenodds.kit.property.board import MAX_SPACES
-from evenodds.kit.property.decks import MAX_CARDS, Deck
+from evenodds.kit.property.decks import DECKS, Deck, Printed
 from evenodds.kit.property.holdings import Deeds
 
 SEATS = 6
 MAX_HEROES = 32
 MAX_DRAWN = 4
 TRIGGERS = len(Trigger) + 1
-SHIELD_DECK, VILLAINS_DECK, DECKS = 0, 1, 2
+SHIELD_DECK, VILLAINS_DECK = 0, 1
 ALL_SAVED = 1  # the only ending
 
 
@@ -151,8 +151,7 @@ class AvengersRules(Rules):
     shout_chance: Annotated[Vec[I32], SEATS]
     spaces: Annotated[Vec[SpaceRules], MAX_SPACES]
     heroes: Annotated[Vec[HeroRules], MAX_HEROES]
-    decks: Annotated[Vec[Deck], DECKS]
-    cards: Annotated[Vec[I16], MAX_CARDS]  # each card's program
+    printed: Printed
     listeners: Annotated[Vec[I16], TRIGGERS]
     abilities: Annotated[Vec[Ability], 128]
     nodes: Annotated[Vec[Node], 1024]

@@ -1,9 +1,11 @@
 """A looped track of spaces, laid out from content tables. GO is space 0."""
 
 from collections.abc import Mapping
+from enum import IntEnum
 
 from evenodds.engine.compiling import inline
 from evenodds.engine.content import REQUIRED, Entry, setting
+from evenodds.engine.primitives import lowest_bit
 from evenodds.errors import InputError
 
 MAX_SPACES = 63  # a set of spaces is the bits of one integer
@@ -65,3 +67,14 @@ def wrapped(position: int, size: int) -> int:
 def steps_to(position: int, target: int, size: int) -> int:
     """How far forward the target lies. From the target itself that is a whole lap."""
     return target - position if target > position else target - position + size
+
+
+def kind_code(kinds: type[IntEnum], kind: str) -> int:
+    return kinds[kind.upper().replace("-", "_")]
+
+
+@inline
+def next_among(spaces: int, position: int) -> int:
+    """The first of a set of spaces that lies ahead."""
+    ahead = spaces >> position >> 1 << position << 1
+    return lowest_bit(ahead if ahead else spaces)

@@ -1,5 +1,6 @@
 """The board as a heat map."""
 
+import textwrap
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,6 +9,8 @@ from evenodds.engine.game import Observed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+BOARD_PICTURES = (f"{__name__}:landings", f"{__name__}:returns")
 
 
 def _ring(size: int) -> tuple[int, list[tuple[int, int]]]:
@@ -18,8 +21,6 @@ def _ring(size: int) -> tuple[int, list[tuple[int, int]]]:
 
 
 def _board(figure: "Figure", names: list[str], values: np.ndarray, label: str, shown: str) -> None:
-    import textwrap
-
     side, cells = _ring(len(names))
     figure.set_size_inches(7, 7.4)
     axes = figure.subplots()

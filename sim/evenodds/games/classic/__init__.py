@@ -1,0 +1,1 @@
+"""Classic Monopoly: a yardstick with published answers."""

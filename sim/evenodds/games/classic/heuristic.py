@@ -1,0 +1,186 @@
+"""A practised player: it buys, builds to three houses fast, trades for groups, and sits out the late game in jail."""
+
+from evenodds.engine.choices import Legal, first, kind_of, second, third
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.engine.records import I32
+from evenodds.engine.strategy import Mind, NoScratch, parameter
+from evenodds.games.classic.estate import buildable, lifting_cost, net_worth
+from evenodds.games.classic.state import Choice, ClassicRules, ClassicState, Work
+from evenodds.kit.agenda import current
+from evenodds.kit.choosing import best_by
+from evenodds.kit.property.holdings import holds_all
+from evenodds.kit.property.offers import NO_SPACE
+
+BEST_LEVEL = 3  # where a street's rent has risen most for its cost
+HIGHEST_THROW = 12
+URGENT, USEFUL, IDLE = 1 << 30, 1 << 20, 1 << 10
+
+
+class Weights(Mind):
+    reserve: I32 = parameter(60, "Money to keep after buying or building.", 0, 1000)
+    caution: I32 = parameter(20, "Or this percentage of the highest rent that it could owe, if more.", 0, 150)
+    bidding: I32 = parameter(110, "The percentage of a property's price to bid.", 0, 300)
+    rivalry: I32 = parameter(
+        100, "How much a rival's new group hurts, in percent, in a two-player game.", 0, 200
+    )
+    borrowing: I32 = parameter(1, "1 to mortgage odd properties in order to reach three houses.", 0, 1)
+    early_game: I32 = parameter(4, "Pay to leave jail while this many properties are unsold.", 0, 63)
+
+
+@kernel
+def _spare(s: ClassicState, rules: ClassicRules, mind: Weights, seat: int) -> int:
+    highest, others = 0, rules.properties & ~s.deeds.unowned & ~s.deeds.held[seat]
+    if others & s.built:
+        others &= s.built | rules.railroads
+    while others:
+        space = lowest_bit(others)
+        highest = max(highest, s.rent[space] * (HIGHEST_THROW if rules.utilities >> space & 1 else 1))
+        others &= others - 1
+    return s.money[seat] - max(mind.reserve, highest * mind.caution // 100)
+
+
+@kernel
+def _prize(s: ClassicState, rules: ClassicRules, seat: int, space: int) -> int:
+    """What a property is worth to the seat: its price, and far more if it completes a group of streets."""
+    if space == NO_SPACE:
+        return 0
+    place = rules.spaces[space]
+    whole = (
+        rules.building
+        and rules.streets >> space & 1
+        and holds_all(s.deeds.held[seat] | 1 << space, place.group)
+    )
+    return place.price // (1 + (s.mortgaged >> space & 1)) + whole * place.rents[BEST_LEVEL] * count_bits(
+        place.group
+    )
+
+
+@kernel
+def _trade_gain(
+    s: ClassicState,
+    rules: ClassicRules,
+    mind: Weights,
+    seat: int,
+    partner: int,
+    takes: int,
+    gives: int,
+    cash: int,
+) -> int:
+    ours = _prize(s, rules, seat, takes) - _prize(s, rules, seat, gives) - cash
+    theirs = _prize(s, rules, partner, gives) - _prize(s, rules, partner, takes) + cash
+    return ours - theirs * mind.rivalry // (100 * (count_bits(s.solvent) - 1))
+
+
+@kernel
+def _wants_cash(s: ClassicState, rules: ClassicRules, seat: int) -> bool:
+    sites = buildable(s, rules, seat)
+    while sites and s.level[lowest_bit(sites)] >= BEST_LEVEL:
+        sites &= sites - 1
+    return sites != 0
+
+
+@kernel
+def _business(
+    s: ClassicState, rules: ClassicRules, mind: Weights, choice: int, spare: int, hungry: bool
+) -> int:
+    seat, kind, space = s.seat, kind_of(choice), first(choice)
+    place, level = rules.spaces[space], s.level[space]
+    if kind == Choice.BUILD:
+        gain = (
+            place.rents[min(max(level + 1, BEST_LEVEL), len(place.rents) - 1)] - place.rents[level]
+        ) // max(BEST_LEVEL - level, 1)
+        return (
+            USEFUL + 100 * gain // max(place.house_cost, 1) + 50 * level * (level < BEST_LEVEL)
+            if place.house_cost <= spare
+            else -1
+        )
+    if kind == Choice.LIFT:
+        if lifting_cost(rules, space) > spare:
+            return -1
+        return URGENT if s.monopolies >> space & 1 else -1 if hungry else IDLE + place.price
+    if kind == Choice.MORTGAGE:
+        return IDLE - place.rents[0] * IDLE // (place.price + 1) // 2 if hungry else -1
+    partner, cash = s.deeds.owner[space], third(choice)
+    gain = _trade_gain(s, rules, mind, seat, partner, space, second(choice), cash)
+    if (
+        gain <= 0
+        or cash > spare
+        or _trade_gain(s, rules, mind, partner, seat, second(choice), space, -cash) <= 0
+    ):
+        return -1
+    return URGENT + gain
+
+
+@kernel
+def _manage(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights) -> int:
+    spare, hungry = _spare(s, rules, mind, s.seat), mind.borrowing != 0 and _wants_cash(s, rules, s.seat)
+    best, highest = legal.choices[0], 0
+    for index in range(1, legal.count):
+        worth = _business(s, rules, mind, legal.choices[index], spare, hungry)
+        if worth > highest:
+            best, highest = legal.choices[index], worth
+    return best
+
+
+@inline
+def _worth(s: ClassicState, rules: ClassicRules, mind: Weights, choice: int) -> int:
+    seat, kind, space = s.seat, kind_of(choice), first(choice)
+    if kind in (Choice.PAY_FINE, Choice.USE_CARD):
+        return kind if count_bits(s.deeds.unowned) >= mind.early_game else -1
+    if kind == Choice.BUY:
+        price = rules.spaces[space].price
+        eager = mind.bidding > 0 and _prize(s, rules, seat, space) > price
+        return 1 if eager or price <= _spare(s, rules, mind, seat) else -1
+    if kind == Choice.ACCEPT:
+        trade = s.offer
+        return (
+            2 * _trade_gain(s, rules, mind, seat, trade.proposer, trade.gives, trade.takes, -trade.cash) - 1
+        )
+    if kind == Choice.LIFT:
+        return 1 if lifting_cost(rules, space) <= _spare(s, rules, mind, seat) else -1
+    if kind == Choice.MORTGAGE:
+        return -100 * s.rent[space] // rules.spaces[space].price - IDLE * (s.monopolies >> space & 1)
+    if kind == Choice.SELL_BUILDING:
+        place = rules.spaces[space]
+        return -USEFUL - 100 * (place.rents[s.level[space]] - place.rents[s.level[space] - 1]) // max(
+            place.house_cost, 1
+        )
+    return 0
+
+
+_best = best_by(_worth)
+
+
+@kernel
+def heuristic(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights, scratch: NoScratch) -> int:
+    work = current(s).kind
+    if work == Work.MANAGE:
+        return _manage(s, rules, legal, mind)
+    if work != Work.AUCTION:
+        return _best(s, rules, legal, mind, scratch)
+    limit = min(
+        _prize(s, rules, s.seat, s.auction.space) * mind.bidding // 100, _spare(s, rules, mind, s.seat)
+    )
+    index = legal.count - 1
+    while index and first(legal.choices[index]) > limit:
+        index -= 1
+    return legal.choices[index]
+
+
+@kernel
+def evaluate(s: ClassicState, rules: ClassicRules, seat: int) -> float:
+    """Shares by the square of worth, in which rent counts several times over."""
+    mine, total = 0.0, 1e-9
+    for each in range(rules.players):
+        worth, held = net_worth(s, rules, each), s.deeds.held[each]
+        while held:
+            space = lowest_bit(held)
+            worth += (
+                3 * s.rent[space] + (s.monopolies >> space & 1) * rules.spaces[space].rents[BEST_LEVEL] // 2
+            )
+            held &= held - 1
+        total += float(worth) ** 2
+        if each == seat:
+            mine = float(worth) ** 2
+    return mine / total

@@ -1,0 +1,1 @@
+"""Monopoly: Rivals Edition."""
