@@ -13,7 +13,7 @@ from evenodds.games.united.events import Event
 from evenodds.games.united.frames import announce, begin, parent, run_dashboard
 from evenodds.games.united.missions import credit, place_threat
 from evenodds.games.united.plans import refill_plan_hand, take_held_plan
-from evenodds.games.united.questions import all_tokens, payers
+from evenodds.games.united.questions import payers
 from evenodds.games.united.reading import first_place
 from evenodds.games.united.ring import has, opposite
 from evenodds.games.united.state import (
@@ -213,7 +213,7 @@ def _answer_on_plans(s: UnitedState, rules: UnitedRules, frame: Work, pick: int,
 
 @kernel
 def _seize(s: UnitedState, rules: UnitedRules, symbol: int) -> None:
-    rest = all_tokens(s, rules) - one(symbol)
+    rest = cards.all_tokens(s, rules) - one(symbol)
     for seat in range(rules.villain_seat):
         if has(s.standing, seat):
             s.players[seat].tokens = 0

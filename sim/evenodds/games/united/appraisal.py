@@ -35,7 +35,8 @@ MOST_ACTIONS = 4  # of one kind that a plan looks at
 NO_LIMIT = 99
 PERCENT = 100
 FULL_HAND = 3
-WHOLE = 1024
+FRACTION = 10  # bits
+WHOLE = 1 << FRACTION
 NO_QUARRY = -2
 TAGS = VILLAIN + 1  # a rung of a ladder is its worth above a bit for each kind of target that it uses
 
@@ -219,10 +220,10 @@ def _start_ladder(
 ) -> None:
     """With the Thugs or Civilians, which take `cost` actions each, and `paid` fewer for the first."""
     rate = WHOLE if cost == 1 else WHOLE // cost + 1
-    ladder[1] = _token_rung(view, min((1 + paid) * rate // WHOLE, tokens), each, free, target)
-    ladder[2] = _token_rung(view, min((2 + paid) * rate // WHOLE, tokens), each, free, target)
-    ladder[3] = _token_rung(view, min((3 + paid) * rate // WHOLE, tokens), each, free, target)
-    ladder[4] = _token_rung(view, min((4 + paid) * rate // WHOLE, tokens), each, free, target)
+    ladder[1] = _token_rung(view, min((1 + paid) * rate >> FRACTION, tokens), each, free, target)
+    ladder[2] = _token_rung(view, min((2 + paid) * rate >> FRACTION, tokens), each, free, target)
+    ladder[3] = _token_rung(view, min((3 + paid) * rate >> FRACTION, tokens), each, free, target)
+    ladder[4] = _token_rung(view, min((4 + paid) * rate >> FRACTION, tokens), each, free, target)
 
 
 @inline
@@ -246,7 +247,7 @@ def _add_threat(s: UnitedState, mind: Weights, view: Outlook, at: int, action: i
     """A Henchman whose Mission is still to come would return, so it is only softened."""
     place = s.places[at]
     left, note = held(place.needs, action), view.threats[place.threat + 1]
-    each, last = view.threat_shared * note.share // WHOLE, view.threat - view.threat_shared
+    each, last = view.threat_shared * note.share >> FRACTION, view.threat - view.threat_shared
     if place.threat == view.quarry:
         each = mind.herald
     elif note.hunted:

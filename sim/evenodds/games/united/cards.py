@@ -5,6 +5,7 @@ from evenodds.engine.events import Log, emit, wants
 from evenodds.engine.primitives import clear, count_bits, lowest_bit
 from evenodds.engine.streams import Stream, below, start
 from evenodds.games.united.events import Event
+from evenodds.games.united.ring import has
 from evenodds.games.united.state import (
     NONE,
     SHUFFLES,
@@ -90,6 +91,15 @@ def gain(s: UnitedState, rules: UnitedRules, hero: int, symbols: int, log: Log) 
     for symbol in range(KINDS):
         if held(symbols, symbol):
             tell(s, rules, log, Event.GAINS, hero, symbol, held(symbols, symbol))
+
+
+@kernel
+def all_tokens(s: UnitedState, rules: UnitedRules) -> int:
+    """Those of the standing Heroes."""
+    tokens = 0
+    for seat in range(rules.villain_seat):
+        tokens += s.players[seat].tokens if has(s.standing, seat) else 0
+    return tokens
 
 
 @inline

@@ -4,7 +4,7 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import lowest_bit
 from evenodds.games.united import board
-from evenodds.games.united.cards import draw_cards, gain, player_of
+from evenodds.games.united.cards import all_tokens, draw_cards, gain, player_of
 from evenodds.games.united.damage import hurt
 from evenodds.games.united.events import Event
 from evenodds.games.united.frames import announce, begin, here_of
@@ -283,6 +283,7 @@ def _on_event(s: UnitedState, rules: UnitedRules, frame: Work, node: Node, log: 
     op, count, event = node.op, node.a, s.frames[frame.source]
     if op == Do.CANCEL:
         event.amount = max(event.amount - count, 0) if count else 0
+        emit(log, Event.CANCELS if count else Event.PREVENTS, NONE, count)
     elif op == Do.SPARE:
         event.amount = min(event.amount, max(player_of(s, rules, frame.subject).hand.count - count, 0))
     elif op == Do.TAKE_DAMAGE:
@@ -345,6 +346,8 @@ def possible(s: UnitedState, rules: UnitedRules, frame: Work, at: int) -> bool:
         return not rules.solo and rules.hero_pool & ~s.used_heroes != 0
     if op == Do.NEW_LOCATION:
         return may_replace_location(s, rules, here_of(s, frame))
+    if op == Do.SEIZE:
+        return all_tokens(s, rules) != 0
     if op == Do.RETURN_THREAT:
         return s.cleared_threats.count > 0 and first_without_threat(s) != NONE
     return True

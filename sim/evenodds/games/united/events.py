@@ -33,6 +33,8 @@ class Event(IntEnum):
     SPECIAL = auto()
     USES_LOCATION = auto()
     SUPER_CARD = auto()
+    CANCELS = auto()
+    PREVENTS = auto()
     MOVES = auto()
     DEFEATS = auto()
     RESCUES = auto()
@@ -93,6 +95,8 @@ TEMPLATES = {
     Event.SPECIAL: "  {c:hero} uses {a:special}.",
     Event.USES_LOCATION: "  {c:hero} uses the effect of {a:location}.",
     Event.SUPER_CARD: "  {seat} plays {a:super-card}.",
+    Event.CANCELS: "  Up to {a} damage is cancelled.",
+    Event.PREVENTS: "  That is prevented.",
     Event.MOVES: "  {c:hero} moves to {a:location}.",
     Event.DEFEATS: "  {c:hero} defeats {b:Thug/Thugs} in {a:location}.",
     Event.RESCUES: "  {c:hero} rescues {b:Civilian/Civilians} in {a:location}.",

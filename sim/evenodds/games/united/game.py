@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from evenodds.engine.game import Column, Factor, Game, Lever, Parts, Tally
+from evenodds.engine.game import Column, Factor, Game, Lever, Order, Parts, Tally
 from evenodds.engine.strategy import Strategy
 from evenodds.games.united import flow, heuristic
 from evenodds.games.united.appraisal import Outlook, take_notes
@@ -130,6 +130,7 @@ GAME = Game(
         Parts("threats", "threats"),
         Parts("super_cards", "super_cards"),
     ],
+    orders=[Order("initiative", "The team that has the Initiative at the start.")],
     tallies={
         "specials": Tally(Event.SPECIAL, "specials", "Uses of each special."),
         "locations": Tally(Event.USES_LOCATION, "locations", "Uses of each Location's effect."),

@@ -5,7 +5,7 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.united.actions import targets_in
 from evenodds.games.united.board import henchman_in
-from evenodds.games.united.cards import player_of, special_of
+from evenodds.games.united.cards import all_tokens, player_of, special_of
 from evenodds.games.united.effects import may_replace_location
 from evenodds.games.united.frames import parent
 from evenodds.games.united.hero_turn import offer_cards
@@ -98,15 +98,6 @@ def payers(s: UnitedState, rules: UnitedRules, frame: Work) -> int:
         if has(heroes, hero) and player_of(s, rules, hero).hand.count < owed:
             return 0
     return heroes
-
-
-@kernel
-def all_tokens(s: UnitedState, rules: UnitedRules) -> int:
-    """Those of the standing Heroes."""
-    tokens = 0
-    for seat in range(rules.villain_seat):
-        tokens += s.players[seat].tokens if has(s.standing, seat) else 0
-    return tokens
 
 
 @kernel
