@@ -2,7 +2,7 @@
 
 from evenodds.engine.choices import Legal, first, kind_of, offer, second, third
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.events import Log
+from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.crisis_protocol.effects import candidates, possible
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_use
@@ -59,12 +59,12 @@ def staged(s: Battle, rules: CrisisRules, listener: Listener, event: int, user: 
 
 @kernel
 def _surcharge(s: Battle, rules: CrisisRules, listener: Listener, payer: int) -> int:
-    if is_tactic(rules, listener):
-        return int(has_trait(s, rules, payer, Trait.TACTIC_SURCHARGE))
-    return int(
-        rules.cards[card_of(listener.scene)].kind == Kind.SUPERPOWER
-        and suffers_from(s, payer, Condition.ROOT)
-    )
+    """What a tactic leaves behind for the whole game is a superpower."""
+    kind = rules.cards[card_of(listener.scene)].kind
+    if kind == Kind.SUPERPOWER or (listener.granted and listener.until == Until.GAME):
+        return int(suffers_from(s, payer, Condition.ROOT))
+    paid = kind == Kind.TACTIC and not rules.prices[listener.ability].by_nobody
+    return int(paid and has_trait(s, rules, payer, Trait.TACTIC_SURCHARGE))
 
 
 @kernel
@@ -119,9 +119,9 @@ def _users(s: Battle, rules: CrisisRules, listener: Listener) -> int:
         if has(s.sides[seat].played, card.number):
             return 0
         users = team(s, seat) & ~s.grunts
-        ability = rules.abilities[listener.ability]
-        unpaid = ability.cost == END and ability.condition == END and ability.trigger <= Trigger.CLEANUP
-        return users & -users if unpaid else users
+        if rules.prices[listener.ability].by_active:
+            return users & 1 << s.active if s.active != NONE else 0
+        return users & -users if rules.prices[listener.ability].by_nobody else users
     present = has(s.on_table, holder) if card.kind == Kind.LEADERSHIP else stands(s, holder)
     return 1 << holder if present and shows_card(s.pieces[holder], card) else 0
 
@@ -143,7 +143,10 @@ def used_scene(s: Battle, rules: CrisisRules, event: int, choice: int) -> int:
 @kernel
 def _ways(s: Battle, rules: CrisisRules, listener: Listener, event: int, user: int) -> tuple[int, int]:
     """The partners with whom a piece can use a listener (itself, if it needs none), and the most it can pay."""
-    price, scene = rules.prices[listener.ability], staged(s, rules, listener, event, user)
+    price, each = rules.prices[listener.ability], s.pieces[user]
+    if each.power < price.low and not (price.actor_pays or each.borrows_within):
+        return 0, 0
+    scene = staged(s, rules, listener, event, user)
     if not _applies(s, rules, listener, scene):
         return 0, 0
     most = min(price.high, _spare(s, rules, listener, _payer(rules, listener, scene))) if price.high else 0
@@ -202,7 +205,9 @@ def _take_effect(s: Battle, rules: CrisisRules, listener: Listener, scene: int, 
         mark(s, listener.ability, _limited(rules, listener, scene), False)
     if not listener.granted:
         tell_use(rules, log, role(scene, Role.SEAT), card)
-    if me != NONE and rules.cards[card].kind != Kind.CRISIS and (price.optional or not listener.granted):
+    if price.by_nobody and is_tactic(rules, listener):
+        emit(log, Event.PLAYS, role(scene, Role.SEAT), card)
+    elif me != NONE and rules.cards[card].kind != Kind.CRISIS and (price.optional or not listener.granted):
         tell(s, log, Event.USES, me, card)
     run(s, scene, rules.abilities[listener.ability].effect)
     if listener.until == Until.USED:
@@ -311,9 +316,25 @@ def advance_each_controlled(s: Battle, rules: CrisisRules, frame: Step) -> None:
 
 
 @kernel
+def _pays_for_tactic(s: Battle, rules: CrisisRules, frame: Step) -> bool:
+    own = s.pieces[frame.piece].seat == role(frame.scene, Role.SEAT)
+    return own and rules.cards[card_of(frame.scene)].kind == Kind.TACTIC
+
+
+@kernel
+def _spending_surcharge(s: Battle, rules: CrisisRules, frame: Step) -> int:
+    """The two who played the card have paid theirs already, unless it is one that nobody plays."""
+    played = frame.piece in (role(frame.scene, Role.SELF), role(frame.scene, Role.PARTNER))
+    played &= not rules.prices[rules.cards[card_of(frame.scene)].script.first].by_nobody
+    due = _pays_for_tactic(s, rules, frame) and not played
+    return int(due and has_trait(s, rules, frame.piece, Trait.TACTIC_SURCHARGE))
+
+
+@kernel
 def offer_spending(s: Battle, rules: CrisisRules, frame: Step, legal: Legal) -> None:
     low, high = rules.nodes[frame.node].c, rules.nodes[frame.node].d
-    for paid in range(max(low, 0), min(max(low, high), s.pieces[frame.piece].power) + 1):
+    spare = s.pieces[frame.piece].power - _spending_surcharge(s, rules, frame)
+    for paid in range(max(low, 0), min(max(low, high), spare) + 1):
         offer(legal, Choice.SPEND, paid)
     offer(legal, Choice.DONE)
 
@@ -321,14 +342,15 @@ def offer_spending(s: Battle, rules: CrisisRules, frame: Step, legal: Legal) -> 
 @kernel
 def answer_spending(s: Battle, rules: CrisisRules, frame: Step, choice: int, log: Log) -> None:
     scene, piece, node = frame.scene, frame.piece, rules.nodes[frame.node]
+    for_tactic, due = _pays_for_tactic(s, rules, frame), first(choice) + _spending_surcharge(s, rules, frame)
     pop(s)
     if kind_of(choice) == Choice.DONE:
         run(s, scene, node.e)
         return
     run(s, cast(scene, Role.PAID, first(choice)), node.b)
-    if rules.cards[card_of(scene)].kind == Kind.TACTIC and s.pieces[piece].seat == role(scene, Role.SEAT):
+    if for_tactic:
         fire(s, Trigger.PAID_TACTIC, piece)
-    lose_power(s, piece, first(choice), log)
+    lose_power(s, piece, due, log)
 
 
 @kernel

@@ -18,8 +18,11 @@ from evenodds.games.crisis_protocol.effects import (
     shakeable,
     threatened,
 )
+from evenodds.games.crisis_protocol.geometry import COMPASS, closer, direction
 from evenodds.games.crisis_protocol.movement import aim_of, leg_of, move_action, offer_slides
 from evenodds.games.crisis_protocol.outlook import (
+    EVERY_TOKEN,
+    NO_TOKEN,
     POINT,
     Thoughts,
     Weights,
@@ -119,6 +122,14 @@ def _dodge_worth(s: Battle, rules: CrisisRules, mind: Weights, piece: int, seat:
 
 
 @kernel
+def size_up(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, piece: int) -> None:
+    """Make `scratch.other` the view of a piece that is to be moved."""
+    each, view = s.pieces[piece], scratch.other
+    survey(s, rules, mind, scratch, view, piece, EVERY_TOKEN)
+    view.here = spot_worth(s, rules, view, each.x, each.y, actions_left(s, rules, piece))
+
+
+@kernel
 def aim_worth(
     s: Battle,
     rules: CrisisRules,
@@ -130,15 +141,15 @@ def aim_worth(
     choice: int,
     seat: int,
 ) -> int:
-    """Of a push or a throw in one direction. `scratch.other` is the view of a piece that is moved."""
+    """Of a push or a throw in one direction. The piece has been sized up."""
     ux, uy = aim_of(choice)
     if node.op == Effect.THROW_TERRAIN:
         hit, _ = hurl(s, rules, piece, role(scene, Role.TERRAIN), node.b, ux, uy)
         return _dodge_worth(s, rules, mind, hit, seat)
-    thrown, each, actions = node.op == Effect.THROW, s.pieces[piece], actions_left(s, rules, piece)
+    thrown, actions = node.op == Effect.THROW, actions_left(s, rules, piece)
     x, y, hit, feature = slide(s, rules, piece, node.b, ux, uy, role(scene, Role.SELF) if thrown else NONE)
-    gain = spot_worth(s, rules, mind, scratch.other, x, y, actions)
-    gain -= spot_worth(s, rules, mind, scratch.other, each.x, each.y, actions)
+    gain = spot_worth(s, rules, scratch.other, x, y, actions)
+    gain -= scratch.other.here
     if not thrown or max(hit, feature) == NONE:
         return favour(s, piece, seat) * gain
     return favour(s, piece, seat) * (gain - harm_worth(s, rules, mind, piece, 1)) + _dodge_worth(
@@ -147,18 +158,31 @@ def aim_worth(
 
 
 @kernel
+def _hurl_worth(
+    s: Battle, rules: CrisisRules, mind: Weights, thrower: int, feature: int, tool: int, seat: int
+) -> int:
+    """Of throwing terrain straight at the best enemy in reach."""
+    each, foes, best = s.pieces[thrower], team(s, 1 - seat), 0
+    while foes:
+        foe = s.pieces[lowest_bit(foes)]
+        foes &= foes - 1
+        if closer(foe.x - each.x, foe.y - each.y, rules.tools[tool] + each.radius + foe.radius):
+            ux, uy = direction(foe.x - each.x, foe.y - each.y)
+            hit, _ = hurl(s, rules, thrower, feature, tool, ux, uy)
+            best = max(best, _dodge_worth(s, rules, mind, hit, seat))
+    return best
+
+
+@kernel
 def _move_gain(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, leg: Leg, seat: int) -> int:
     piece, view, legal = leg.piece, scratch.other, scratch.legal
-    survey(s, rules, mind, scratch, view, piece)
+    size_up(s, rules, mind, scratch, piece)
     legal.count = 0
     offer_destinations(s, rules, leg, legal)
     actions, best = actions_left(s, rules, piece), 0
-    here = spot_worth(s, rules, mind, view, s.pieces[piece].x, s.pieces[piece].y, actions)
     for index in range(legal.count):
-        there = spot_worth(
-            s, rules, mind, view, first(legal.choices[index]), second(legal.choices[index]), actions
-        )
-        best = max(best, favour(s, piece, seat) * (there - here))
+        there = spot_worth(s, rules, view, first(legal.choices[index]), second(legal.choices[index]), actions)
+        best = max(best, favour(s, piece, seat) * (there - view.here))
     return best
 
 
@@ -180,11 +204,14 @@ def _movement_worth(
         return _dodge_worth(s, rules, mind, piece, seat)
     if op in (Effect.RETURN_GRUNT, Effect.DESTROY_TERRAIN):
         return mind.down if op == Effect.RETURN_GRUNT else 0
-    if op != Effect.THROW_TERRAIN:
-        survey(s, rules, mind, scratch, scratch.other, piece)
+    if op == Effect.THROW_TERRAIN:
+        return _hurl_worth(s, rules, mind, piece, role(scene, Role.TERRAIN), node.b, seat)
+    size_up(s, rules, mind, scratch, piece)
     legal.count, best = 0, -10 * POINT
     offer_slides(s, rules, scene, piece, node, legal)
     for index in range(legal.count):
+        if node.c == END and index < len(COMPASS) and index & 1:
+            continue  # half of the compass is enough to price it
         best = max(best, aim_worth(s, rules, mind, scratch, scene, piece, node, legal.choices[index], seat))
     return best
 
@@ -263,7 +290,7 @@ def _lasting_worth(
     if until in (Until.NEXT_ATTACK, Until.NEXT_ACTION, Until.ACTIVATION):
         attacks = min(s.actions, 2 if until == Until.ACTIVATION else 1)
         return worth * attacks if piece == s.active and scratch.attacking else 0
-    survey(s, rules, mind, scratch, scratch.other, piece)
+    survey(s, rules, mind, scratch, scratch.other, piece, NO_TOKEN)
     now, later, danger = fight_at(s, rules, scratch.other, each.x, each.y, 1)
     actions = actions_left(s, rules, piece)
     attacks = actions if now else actions // 2 if later else 0
@@ -309,7 +336,7 @@ def _flow_worth(
                 best = max(best, attack_choice_worth(s, rules, mind, scratch, piece, origin, choice))
         return best
     if op == Effect.READY:
-        survey(s, rules, mind, scratch, scratch.other, piece)
+        survey(s, rules, mind, scratch, scratch.other, piece, NO_TOKEN)
         now, later, _ = fight_at(s, rules, scratch.other, s.pieces[piece].x, s.pieces[piece].y, 1)
         return max(rules.actions * now, later) + mind.damage
     return 0 if op in (Effect.MARK, Effect.EACH_CONTROLLED) else mind.down * 2 // 3
@@ -401,8 +428,9 @@ def _one_level_deeper(inner: Appraiser) -> Appraiser:
             payer = who(s, scene, node.a)
             if not stands(s, payer) or s.pieces[payer].seat != seat:
                 return mind.power
-            cost = node.c * power_worth(s, rules, mind, payer)
-            return max(inner(s, rules, mind, scratch, cast(scene, Role.PAID, node.c), node.b, seat) - cost, 0)
+            paid = min(max(node.c, node.d), s.pieces[payer].power)
+            gain = inner(s, rules, mind, scratch, cast(scene, Role.PAID, paid), node.b, seat)
+            return max(gain - paid * power_worth(s, rules, mind, payer), 0) if paid >= node.c else 0
         part = Role.TERRAIN if node.op == Effect.CHOOSE_TERRAIN else Role.IT
         if node.op == Effect.CHOOSE_TERRAIN:
             options = matching_terrain(s, rules, scene, node.a)

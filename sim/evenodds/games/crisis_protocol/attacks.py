@@ -70,7 +70,7 @@ def can_target(s: Battle, rules: CrisisRules, origin: int, card: int, target: in
         return False
     if not any_range and not within(s, rules, origin, target, attack.range):
         return False
-    return any_range or attack.ignores_sight or sees(s, rules, origin, target)
+    return attack.ignores_sight or sees(s, rules, origin, target)
 
 
 @kernel

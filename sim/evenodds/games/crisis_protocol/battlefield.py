@@ -1,7 +1,7 @@
 """Measuring on the table: range, room for a base, sight, cover and slides."""
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.primitives import lowest_bit
+from evenodds.engine.primitives import clear, lowest_bit
 from evenodds.games.crisis_protocol.geometry import (
     FAR,
     UNIT,
@@ -15,20 +15,22 @@ from evenodds.games.crisis_protocol.geometry import (
     run_to_feature,
 )
 from evenodds.games.crisis_protocol.state import (
+    BAND_BITS,
+    BANDS,
     MAX_RANGE,
     NONE,
     TABLE,
     TOKEN_RADIUS,
+    Bands,
     Battle,
     CrisisRules,
-    Feature,
     has,
     profile,
 )
 
 NO_ROOM = -2
 COVER_REACH, COVER_BEYOND = 1, 2
-BACK_OFF = 25  # the step by which a slide retreats to a spot where the base fits
+BACK_OFF = 125  # the step by which a slide retreats to a spot where the base fits
 
 
 @inline
@@ -49,15 +51,45 @@ def near_token(s: Battle, rules: CrisisRules, piece: int, token: int, range_: in
 
 
 @inline
-def near_terrain(s: Battle, rules: CrisisRules, piece: int, feature: int, range_: int) -> bool:
+def terrain_near(s: Battle, rules: CrisisRules, piece: int, range_: int) -> int:
     each = s.pieces[piece]
-    limit = inches(rules, range_) + each.radius
-    return gap_squared(s.terrain[feature], each.x, each.y) <= limit * limit
+    return terrain_around(s, each.x, each.y, inches(rules, range_) + each.radius)
+
+
+@kernel
+def index_terrain(s: Battle, rules: CrisisRules) -> None:
+    clear(s.across)
+    clear(s.up)
+    for index in range(rules.terrain_count):
+        feature = s.terrain[index]
+        s.across.begun[feature.left >> BAND_BITS] |= 1 << index
+        s.across.unended[feature.right >> BAND_BITS] |= 1 << index
+        s.up.begun[feature.bottom >> BAND_BITS] |= 1 << index
+        s.up.unended[feature.top >> BAND_BITS] |= 1 << index
+    for bands in (s.across, s.up):
+        for band in range(1, BANDS):
+            bands.begun[band] |= bands.begun[band - 1]
+            bands.unended[BANDS - 1 - band] |= bands.unended[BANDS - band]
+
+
+@inline
+def _overlapping(bands: Bands, one: int, other: int, margin: int) -> int:
+    low, high = min(one, other) - margin, max(one, other) + margin
+    return (
+        bands.begun[min(max(high, 0), TABLE) >> BAND_BITS]
+        & bands.unended[min(max(low, 0), TABLE) >> BAND_BITS]
+    )
+
+
+@kernel
+def terrain_along(s: Battle, ax: int, ay: int, bx: int, by: int, margin: int) -> int:
+    """A quick first cut: all the terrain within a margin of a segment, and perhaps more."""
+    return _overlapping(s.across, ax, bx, margin) & _overlapping(s.up, ay, by, margin) & s.standing_terrain
 
 
 @kernel
 def terrain_around(s: Battle, x: int, y: int, reach: int) -> int:
-    found, rest = 0, s.standing_terrain
+    found, rest = 0, terrain_along(s, x, y, x, y, reach)
     while rest:
         index = lowest_bit(rest)
         rest &= rest - 1
@@ -76,11 +108,11 @@ def larger_terrain(s: Battle, features: int, size: int) -> int:
 
 
 @kernel
-def footing(s: Battle, radius: int, x: int, y: int, bases: int, features: int) -> int:
+def footing(s: Battle, radius: int, x: int, y: int, bases: int) -> int:
     """The terrain that a base would stand on, NONE on the ground, or NO_ROOM among these obstacles."""
     if min(x, y) < radius or max(x, y) > TABLE - radius:
         return NO_ROOM
-    on = NONE
+    on, features = NONE, terrain_along(s, x, y, x, y, radius)
     while features:
         index = lowest_bit(features)
         features &= features - 1
@@ -92,21 +124,37 @@ def footing(s: Battle, radius: int, x: int, y: int, bases: int, features: int) -
         other = s.pieces[lowest_bit(bases)]
         bases &= bases - 1
         dx, dy, apart = other.x - x, other.y - y, other.radius + radius
-        if dx * dx + dy * dy < apart * apart:
-            return NO_ROOM
+        on = NO_ROOM if dx * dx + dy * dy < apart * apart else on
     return on
 
 
 @kernel
 def room_for(s: Battle, piece: int, x: int, y: int) -> int:
-    return footing(s, s.pieces[piece].radius, x, y, s.on_table & ~(1 << piece), s.standing_terrain)
+    return footing(s, s.pieces[piece].radius, x, y, s.on_table & ~(1 << piece))
 
 
 @kernel
-def put(s: Battle, piece: int, x: int, y: int) -> None:
+def note_contest(s: Battle, rules: CrisisRules, piece: int, token: int) -> None:
+    """Record whether a piece is within Range 1 of a token, after either has moved."""
+    near = int(near_token(s, rules, piece, token, 1))
+    s.pieces[piece].contests = s.pieces[piece].contests & ~(1 << token) | near << token
+    s.tokens[token].near = s.tokens[token].near & ~(1 << piece) | near << piece
+
+
+@kernel
+def put(s: Battle, rules: CrisisRules, piece: int, x: int, y: int) -> None:
     each = s.pieces[piece]
     each.x, each.y, each.on = x, y, room_for(s, piece, x, y)
     s.on_table |= 1 << piece
+    for token in range(s.token_count):
+        note_contest(s, rules, piece, token)
+
+
+@kernel
+def put_token(s: Battle, rules: CrisisRules, token: int, x: int, y: int) -> None:
+    s.tokens[token].x, s.tokens[token].y = x, y
+    for piece in range(s.piece_count):
+        note_contest(s, rules, piece, token)
 
 
 @kernel
@@ -147,31 +195,36 @@ def _lines_crossed(s: Battle, features: int, x: int, y: int, radius: int, target
 
 
 @kernel
-def sees_from(s: Battle, features: int, x: int, y: int, radius: int, target: int) -> bool:
-    return features == 0 or _lines_crossed(s, features, x, y, radius, target, False)
+def sees_from(s: Battle, rules: CrisisRules, viewer: int, x: int, y: int, on: int, target: int) -> bool:
+    """Only terrain larger than the target blocks, and not the piece that the viewer stands on."""
+    radius, other = s.pieces[viewer].radius, s.pieces[target]
+    between = terrain_along(s, x, y, other.x, other.y, max(radius, other.radius)) & ~(
+        1 << on if on >= 0 else 0
+    )
+    tall = larger_terrain(s, between, height(s, rules, target))
+    return tall == 0 or _lines_crossed(s, tall, x, y, radius, target, False)
 
 
 @kernel
 def sees(s: Battle, rules: CrisisRules, viewer: int, target: int) -> bool:
-    """Only terrain larger than the target blocks, and not the piece that the viewer stands on."""
-    tall = larger_terrain(s, except_underfoot(s, s.standing_terrain, viewer), height(s, rules, target))
     each = s.pieces[viewer]
-    return sees_from(s, tall, each.x, each.y, each.radius, target)
+    return sees_from(s, rules, viewer, each.x, each.y, each.on, target)
 
 
 @kernel
 def in_cover(s: Battle, rules: CrisisRules, attacker: int, defender: int) -> bool:
     if within(s, rules, attacker, defender, COVER_BEYOND):
         return False
-    each, shooter = s.pieces[defender], s.pieces[attacker]
-    close = terrain_around(s, each.x, each.y, inches(rules, COVER_REACH) + each.radius)
+    shooter = s.pieces[attacker]
+    close = terrain_near(s, rules, defender, COVER_REACH)
     shelter = larger_terrain(s, except_underfoot(s, close, attacker), height(s, rules, defender) - 1)
     return shelter != 0 and _lines_crossed(s, shelter, shooter.x, shooter.y, shooter.radius, defender, True)
 
 
 @inline
-def _run_to_edge(at: int, radius: int, part: int) -> int:
-    return FAR if part == 0 else (TABLE - radius - at if part > 0 else at - radius) * UNIT // abs(part)
+def _run_to_edge(at: int, radius: int, part: int, reach: int) -> int:
+    room = (TABLE - radius - at if part > 0 else at - radius) * UNIT
+    return reach if room >= abs(part) * reach else room // abs(part)
 
 
 @kernel
@@ -180,24 +233,25 @@ def first_contact(
 ) -> tuple[int, int, int]:
     """How far a circle gets from a piece's centre, and the piece or the terrain that stops it."""
     x, y = s.pieces[start].x, s.pieces[start].y
-    run = min(reach, _run_to_edge(x, radius, ux), _run_to_edge(y, radius, uy))
+    run = min(_run_to_edge(x, radius, ux, reach), _run_to_edge(y, radius, uy, reach))
     hit_piece = hit_terrain = NONE
     while bases:
         index = lowest_bit(bases)
         bases &= bases - 1
         other = s.pieces[index]
+        if not closer(other.x - x, other.y - y, reach + other.radius + radius):
+            continue
         contact = run_to_circle(other.x - x, other.y - y, other.radius + radius, ux, uy)
         if contact < run:
             run, hit_piece = contact, index
     features = except_underfoot(s, features, start)
+    features &= terrain_along(s, x, y, x + along(ux, run), y + along(uy, run), radius)
     while features:
         index = lowest_bit(features)
         features &= features - 1
-        feature: Feature = s.terrain[index]
-        if gap_squared(feature, x, y) <= (run + radius) * (run + radius):
-            contact = run_to_feature(feature, x, y, radius, ux, uy)
-            if contact < run:
-                run, hit_piece, hit_terrain = contact, NONE, index
+        contact = run_to_feature(s.terrain[index], x, y, radius, ux, uy)
+        if contact < run:
+            run, hit_piece, hit_terrain = contact, NONE, index
     return run, hit_piece, hit_terrain
 
 

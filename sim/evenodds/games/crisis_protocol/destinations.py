@@ -45,10 +45,11 @@ from evenodds.games.crisis_protocol.words import Condition, Tool, Trait
 
 MARGIN = 30  # by which a spot is inside the range that it was made for
 SHORTEST = 200  # a move of less is not worth offering
-RETREAT = 450  # the step by which a spot that has no room is moved back
-RETREATS = 6
+RETREAT = 500  # the first step by which a spot that has no room is moved back
+RETREATS = 4
 CLEARANCE = 60  # by which a bent tool rounds a corner
 CLOSE_RANGE = 2
+HORIZON = TABLE // 2  # tokens further off are not headed for
 
 
 class Leg(NamedTuple):
@@ -114,7 +115,7 @@ def _land(s: Battle, leg: Leg, x: int, y: int, legal: Legal) -> bool:
     climbs = leg.walls != 0 and first_crossed(s, leg.walls, leg.x, leg.y, x, y) != NONE
     if climbs and not closer(dx, dy, leg.climb):
         return False
-    if footing(s, s.pieces[leg.piece].radius, x, y, leg.bases, leg.features) == NO_ROOM:
+    if footing(s, s.pieces[leg.piece].radius, x, y, leg.bases) == NO_ROOM:
         return False
     offer_once(legal, Choice.MOVE, x, y, int(climbs))
     return True
@@ -142,7 +143,7 @@ def _bend(s: Battle, leg: Leg, wall: int, x: int, y: int, legal: Legal) -> None:
             length(x - end_x, y - end_y) < least
             and in_wedge(end_x - leg.x, end_y - leg.y, leg.ux, leg.uy)
             and first_crossed(s, leg.walls, hinge_x, hinge_y, end_x, end_y) == NONE
-            and footing(s, s.pieces[leg.piece].radius, end_x, end_y, leg.bases, leg.features) != NO_ROOM
+            and footing(s, s.pieces[leg.piece].radius, end_x, end_y, leg.bases) != NO_ROOM
         ):
             best_x, best_y, least = end_x, end_y, length(x - end_x, y - end_y)
     if best_x != NONE:
@@ -152,12 +153,12 @@ def _bend(s: Battle, leg: Leg, wall: int, x: int, y: int, legal: Legal) -> None:
 @kernel
 def _head(s: Battle, leg: Leg, ux: int, uy: int, distance: int, legal: Legal) -> None:
     """Go as far as there is room in one direction."""
-    for _ in range(RETREATS):
+    for retreats in range(RETREATS):
         if distance < SHORTEST or _land(
             s, leg, leg.x + along(ux, distance), leg.y + along(uy, distance), legal
         ):
             return
-        distance -= RETREAT
+        distance -= RETREAT * (retreats + 1)
 
 
 @kernel
@@ -221,7 +222,7 @@ def offer_destinations(s: Battle, rules: CrisisRules, leg: Leg, legal: Legal) ->
     touch = inches(rules, 1) + each.radius + TOKEN_RADIUS - MARGIN
     for index in range(s.token_count):
         token = s.tokens[index]
-        if token.holder == NONE:
+        if token.holder == NONE and closer(token.x - leg.x, token.y - leg.y, HORIZON):
             _approach(s, leg, token.x, token.y, touch, legal)
             if closer(token.x - leg.x, token.y - leg.y, leg.reach + touch):
                 _approach(s, leg, token.x, token.y, 0, legal)
@@ -242,8 +243,6 @@ def offer_destinations(s: Battle, rules: CrisisRules, leg: Leg, legal: Legal) ->
     if ux == 0 and uy == 0:
         start = s.pieces[foe if foe != NONE else leg.piece]
         ux, uy = direction(leg.x - start.x, leg.y - start.y)
-        _head(s, leg, -uy, ux, leg.reach, legal)
-        _head(s, leg, uy, -ux, leg.reach, legal)
     _head(s, leg, ux, uy, leg.reach, legal)
     for sign in (1, -1):
         vx, vy = turned(ux, uy, sign)

@@ -184,7 +184,10 @@ def candidates(s: Battle, rules: CrisisRules, scene: int, node: Node) -> int:
 def _choice_possible(s: Battle, rules: CrisisRules, scene: int, at: int) -> bool:
     node = rules.nodes[at]
     if node.op == Effect.CHOOSE:
-        return candidates(s, rules, scene, node) != 0
+        rest = matching(s, rules, scene, node.a)
+        while rest and not _possible(s, rules, cast(scene, Role.IT, lowest_bit(rest)), node.b):
+            rest &= rest - 1
+        return rest != 0
     if node.op == Effect.EACH:
         return matching(s, rules, scene, node.a) != 0
     if node.op == Effect.CHOOSE_TERRAIN:

@@ -130,7 +130,7 @@ def _advance(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> None:
     elif kind == Task.SERIES:
         advance_series(s, rules, frame, log)
     elif kind == Task.MOVE_ACTION:
-        advance_move(s, frame, log)
+        advance_move(s, rules, frame, log)
     elif kind == Task.DODGE:
         advance_dodge(s, rules, frame, log)
     elif kind == Task.COLLISION:
@@ -225,7 +225,7 @@ def _answer_setup(s: Battle, rules: CrisisRules, frame: Step, choice: int, log: 
     elif frame.kind == Task.MUSTER:
         answer_muster(s.sides[s.seat], choice)
     elif frame.kind == Task.DEPLOY:
-        deploy(s, frame, choice, log)
+        deploy(s, rules, frame, choice, log)
     elif kind_of(choice) == Choice.LEADERSHIP:
         take_leadership(s, rules, s.seat, choice, log)
 
@@ -238,7 +238,7 @@ def _answer_once(s: Battle, rules: CrisisRules, frame: Step, choice: int, log: L
     if kind_of(choice) == Choice.DONE:
         return
     if kind in (Task.ADVANCE, Task.PLACE):
-        arrive(s, piece, choice, kind == Task.PLACE, log)
+        arrive(s, rules, piece, choice, kind == Task.PLACE, log)
     elif kind == Task.CHOOSE_TERRAIN:
         run(s, cast(scene, Role.TERRAIN, first(choice)), node.b)
     elif kind == Task.EXTRA_ATTACK:
@@ -269,7 +269,7 @@ def apply(s: Battle, rules: CrisisRules, choice: int, log: Log) -> None:
     elif kind == Task.SERIES:
         strike(s, rules, frame, first(choice), log)
     elif kind == Task.DROP:
-        drop_token(s, frame, choice, log)
+        drop_token(s, rules, frame, choice, log)
     elif kind == Task.SPEND:
         answer_spending(s, rules, frame, choice, log)
     elif kind == Task.CHOOSE and not declined:

@@ -23,7 +23,7 @@ COMPASS = (
 
 @inline
 def root(square: int) -> int:
-    """Rounded down. IEEE square roots are exact at these sizes, so every machine agrees."""
+    """Rounded down. IEEE square roots and quotients are correctly rounded, so every machine agrees."""
     return int(math.sqrt(square))
 
 
@@ -47,17 +47,16 @@ def closer(dx: int, dy: int, limit: int) -> bool:
 def along(part: int, distance: int) -> int:
     """One part of a direction, scaled. It rounds toward zero, so that neither side of the table gains."""
     scaled = part * distance
-    return scaled >> UNIT_BITS if scaled >= 0 else -(-scaled >> UNIT_BITS)
+    return scaled + (UNIT - 1 if scaled < 0 else 0) >> UNIT_BITS
 
 
 @kernel
 def direction(dx: int, dy: int) -> tuple[int, int]:
-    """Never longer than UNIT. No vector at all points up the table."""
+    """Rounded toward zero, and as repeatable as `root`. No vector at all points up the table."""
     if dx == 0 and dy == 0:
         return 0, UNIT
-    scale = (UNIT << 24) // (root(squared(dx, dy) << 16) + 1)
-    across, up = abs(dx) * scale >> 16, abs(dy) * scale >> 16
-    return across if dx >= 0 else -across, up if dy >= 0 else -up
+    whole = math.sqrt(squared(dx, dy))
+    return int(dx * UNIT / whole), int(dy * UNIT / whole)
 
 
 @inline

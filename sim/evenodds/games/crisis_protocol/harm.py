@@ -6,6 +6,7 @@ from evenodds.engine.choices import first, second
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log
 from evenodds.engine.primitives import lowest_bit
+from evenodds.games.crisis_protocol.battlefield import put_token
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_place
 from evenodds.games.crisis_protocol.objectives import hand_token
 from evenodds.games.crisis_protocol.scene import Role, begin, card_of, role
@@ -146,8 +147,8 @@ def advance_drop(s: Battle, frame: Step) -> None:
 
 
 @kernel
-def drop_token(s: Battle, frame: Step, choice: int, log: Log) -> None:
+def drop_token(s: Battle, rules: CrisisRules, frame: Step, choice: int, log: Log) -> None:
     token = lowest_bit(s.pieces[frame.piece].tokens)
     hand_token(s, token, NONE, log)
-    s.tokens[token].x, s.tokens[token].y = first(choice), second(choice)
+    put_token(s, rules, token, first(choice), second(choice))
     tell_place(s, log, Event.DROPS, frame.piece, first(choice), second(choice))

@@ -11,12 +11,14 @@ from evenodds.games.crisis_protocol.appraisal import (
     conditions_worth,
     favour,
     program_worth,
+    size_up,
 )
 from evenodds.games.crisis_protocol.battlefield import nearest_of
 from evenodds.games.crisis_protocol.effects import extra_origin
 from evenodds.games.crisis_protocol.geometry import length
 from evenodds.games.crisis_protocol.objectives import can_carry, points_for, scorer
 from evenodds.games.crisis_protocol.outlook import (
+    EVERY_TOKEN,
     POINT,
     Thoughts,
     View,
@@ -149,8 +151,8 @@ def _move_score(
     """Cover is slow to work out, and only settles close calls."""
     each = s.pieces[view.piece]
     x, y = (first(choice), second(choice)) if kind_of(choice) == Choice.MOVE else (each.x, each.y)
-    worth = spot_worth(s, rules, mind, view, x, y, actions)
-    return worth + shelter_worth(s, rules, view, x, y) if worth + mind.caution >= to_beat else worth
+    worth = spot_worth(s, rules, view, x, y, actions)
+    return worth + shelter_worth(s, rules, view, x, y) if worth + mind.caution > to_beat else worth
 
 
 @kernel
@@ -166,11 +168,13 @@ def _interaction_gain(
 
 
 @kernel
-def _act(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, scratch: Thoughts, piece: int) -> int:
-    """Find the best action. Then, before taking it, do whatever else gains more than it costs."""
+def _best_action(
+    s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, scratch: Thoughts, piece: int
+) -> int:
+    """It also notes what that action is worth, for the abilities that would cost one."""
     view, done = scratch.own, choice_of(Choice.DONE)
-    survey(s, rules, mind, scratch, view, piece)
-    after = max(s.actions - 1, 0)
+    survey(s, rules, mind, scratch, view, piece, EVERY_TOKEN)
+    after = s.actions - 1
     staying = _move_score(s, rules, mind, view, done, after, NEVER)
     best, best_score = legal.choices[0], NEVER
     for index in range(legal.count):
@@ -192,6 +196,14 @@ def _act(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, scratch: Th
             best, best_score = choice, score
     scratch.action_worth = max(best_score // TIE_BREAKS - staying, 0)
     scratch.attacking = kind_of(best) == Choice.ATTACK
+    return best
+
+
+@kernel
+def _act(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, scratch: Thoughts, piece: int) -> int:
+    """Find the best action. Then, before taking it, do whatever else gains more than it costs."""
+    scratch.own.needs_power, scratch.attacking, scratch.action_worth = False, False, 0
+    best = _best_action(s, rules, legal, mind, scratch, piece) if s.actions else choice_of(Choice.DONE)
     best_gain = 0
     for index in range(legal.count):
         choice, gain = legal.choices[index], 0
@@ -208,7 +220,7 @@ def _act(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, scratch: Th
 def _urgency(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, piece: int) -> int:
     """What activating would gain, and more for a character that may not live to act later."""
     each, view = s.pieces[piece], scratch.other
-    survey(s, rules, mind, scratch, view, piece)
+    survey(s, rules, mind, scratch, view, piece, ~s.secures)
     attack, later, danger = fight_at(s, rules, view, each.x, each.y, 1)
     grab = 0
     for index in range(view.goal_count):
@@ -217,7 +229,7 @@ def _urgency(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, pi
             goal.carried
             and length(goal.x - each.x, goal.y - each.y) < view.touch + rules.actions * view.stride
         ):
-            grab = max(grab, goal.worth)
+            grab = max(grab, goal.carried)
     return (
         max(rules.actions * attack, later) + grab // 2 + 4 * danger // max(stamina_left(s, rules, piece), 1)
     )
@@ -275,6 +287,9 @@ def _score(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, fram
     if kind == Choice.ACTIVATE:
         return _urgency(s, rules, mind, scratch, first(choice))
     if kind == Choice.USE:
+        user, price = second(choice) % MAX_PIECES, rules.prices[s.listeners[first(choice)].ability]
+        if task == Task.TURN and not (price.by_nobody or has(s.activated, user)):
+            return NEVER  # it can wait for that character's activation
         gain = _use_gain(s, rules, mind, scratch, frame.scene, choice)
         return NEVER if gain <= 0 else gain - NEVER
     if kind == Choice.AIM:
@@ -308,13 +323,11 @@ def play_for_points(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, 
     if kind_of(legal.choices[0]) == Choice.RECRUIT:
         return _recruit(s, rules, mind)
     if Task.ADVANCE <= frame.kind <= Task.THROW or frame.kind == Task.FREE_MOVE:
-        survey(s, rules, mind, scratch, scratch.other, frame.piece)
+        size_up(s, rules, mind, scratch, frame.piece)
     scratch.own.needs_power, scratch.attacking, scratch.action_worth = False, s.actions > 0, 2 * mind.damage
     best, best_score = legal.choices[0], 2 * TIE_BREAKS * NEVER
     for index in range(legal.count):
         choice = legal.choices[index]
-        if kind_of(choice) == Choice.DEPLOY and third(choice) != third(best):
-            break
         score = _score(s, rules, mind, scratch, frame, choice) * TIE_BREAKS + below(mind.rng, TIE_BREAKS)
         if score > best_score:
             best, best_score = choice, score

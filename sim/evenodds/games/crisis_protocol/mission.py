@@ -7,6 +7,7 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, copy, count_bits, lowest_bit
 from evenodds.engine.streams import Stream, below
+from evenodds.games.crisis_protocol.battlefield import index_terrain
 from evenodds.games.crisis_protocol.dice import roll_dice
 from evenodds.games.crisis_protocol.narration import Event
 from evenodds.games.crisis_protocol.state import (
@@ -116,12 +117,14 @@ def _take_edge(s: Battle, rules: CrisisRules, edge: int) -> None:
                 TABLE - each.right,
                 TABLE - each.left,
             )
+    index_terrain(s, rules)
     for type_ in (SECURE, EXTRACT):
         crisis = rules.crises[s.mission[type_]]
         for index in range(crisis.token_count):
             token = s.tokens[s.token_count]
             token.x, token.y, token.type = crisis.x[index], crisis.y[index], type_
             token.holder = token.controller = NONE
+            s.secures |= int(type_ == SECURE) << s.token_count
             s.token_count += 1
 
 

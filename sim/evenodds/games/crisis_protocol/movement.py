@@ -103,8 +103,8 @@ def offer_effect_moves(
 
 
 @kernel
-def arrive(s: Battle, piece: int, choice: int, placed: bool, log: Log) -> None:
-    put(s, piece, first(choice), second(choice))
+def arrive(s: Battle, rules: CrisisRules, piece: int, choice: int, placed: bool, log: Log) -> None:
+    put(s, rules, piece, first(choice), second(choice))
     kind = Event.PLACED if placed else Event.CLIMBS if third(choice) else Event.ADVANCES
     tell_place(s, log, kind, piece, first(choice), second(choice))
     fire(s, Trigger.MOVED, piece)
@@ -151,7 +151,7 @@ def _crash(s: Battle, rules: CrisisRules, scene: int, size: int, piece: int, fea
     """Something of this size hits a piece, which dodges, or terrain, which breaks if it is smaller."""
     if piece != NONE:
         must_dodge(s, rules, scene, piece, size)
-    elif feature != NONE and s.terrain[feature].size < size and s.terrain[feature].interactive:
+    elif feature != NONE and s.terrain[feature].size < size and has(rules.interactive, feature):
         destroy_terrain(s, scene, feature, log)
 
 
@@ -170,7 +170,7 @@ def let_fly(s: Battle, rules: CrisisRules, frame: Step, choice: int, log: Log) -
         return
     thrower = role(scene, Role.SELF) if kind == Task.THROW else NONE
     x, y, hit_piece, hit_terrain = slide(s, rules, piece, tool, ux, uy, thrower)
-    put(s, piece, x, y)
+    put(s, rules, piece, x, y)
     tell_place(s, log, Event.THROWN if kind == Task.THROW else Event.PUSHED, piece, x, y)
     s.that_many = 1
     if kind == Task.THROW and max(hit_piece, hit_terrain) != NONE:
@@ -192,9 +192,9 @@ def advance_collision(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> N
 
 
 @kernel
-def advance_move(s: Battle, frame: Step, log: Log) -> None:
+def advance_move(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> None:
     """The frame of a move action keeps its choice in place of a scene."""
     piece, choice = frame.piece, frame.scene
     pop(s)
     if stands(s, piece) and room_for(s, piece, first(choice), second(choice)) != NO_ROOM:
-        arrive(s, piece, choice, False, log)
+        arrive(s, rules, piece, choice, False, log)

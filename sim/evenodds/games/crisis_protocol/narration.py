@@ -48,6 +48,7 @@ class Event(IntEnum):
     KNOCKED_OUT = auto()
     REVIVES = auto()
     USES = auto()
+    PLAYS = auto()
     INTERACTS = auto()
     PICKS_UP = auto()
     CONTROLS = auto()
@@ -107,6 +108,7 @@ TEMPLATES = {
     Event.KNOCKED_OUT: "  {a:character} is knocked out.",
     Event.REVIVES: "  {a:character} returns.",
     Event.USES: "  {a:character} uses {b:card}.",
+    Event.PLAYS: "  {seat} plays {a:card}.",
     Event.INTERACTS: "  {a:character} interacts with a token of {b:crisis}.",
     Event.PICKS_UP: "  {a:character} now holds {b:token/tokens}.",
     Event.CONTROLS: "  {seat} takes control of it.",

@@ -4,7 +4,6 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.state import finish
-from evenodds.games.crisis_protocol.battlefield import near_token
 from evenodds.games.crisis_protocol.narration import Event, tell
 from evenodds.games.crisis_protocol.state import (
     EXTRACT,
@@ -31,14 +30,12 @@ def weight(s: Battle, piece: int) -> int:
 
 
 @kernel
-def presence(s: Battle, rules: CrisisRules, token: int, pieces: int) -> int:
+def presence(s: Battle, token: int, pieces: int) -> int:
     """The weight of those of the pieces that contest a token."""
-    total, pieces = 0, pieces & standing(s)
+    total, pieces = 0, pieces & standing(s) & s.tokens[token].near
     while pieces:
-        piece = lowest_bit(pieces)
+        total += weight(s, lowest_bit(pieces))
         pieces &= pieces - 1
-        if near_token(s, rules, piece, token, 1):
-            total += weight(s, piece)
     return total
 
 
@@ -58,9 +55,7 @@ def scorer(s: Battle, rules: CrisisRules, token: int) -> int:
         return s.pieces[each.holder].seat if each.holder >= 0 else NONE
     if scoring == Scoring.CONTROLLED:
         return each.controller
-    lead = outweighs(
-        presence(s, rules, token, s.sides[0].pieces), presence(s, rules, token, s.sides[1].pieces)
-    )
+    lead = outweighs(presence(s, token, s.sides[0].pieces), presence(s, token, s.sides[1].pieces))
     return NONE if lead == 0 else 0 if lead > 0 else 1
 
 

@@ -70,8 +70,8 @@ def _face_off(s: Battle, rules: CrisisRules, attacker: int, defender: int, range
         unseal(s.sides[seat])
         add_piece(s, rules, seat, attacker if seat == ATTACKER else defender, NONE, log)
     half = (inches(rules, range_) + s.pieces[ATTACKER].radius + s.pieces[DEFENDER].radius) // 2
-    put(s, ATTACKER, TABLE // 2 - half, TABLE // 2)
-    put(s, DEFENDER, TABLE // 2 + half, TABLE // 2)
+    put(s, rules, ATTACKER, TABLE // 2 - half, TABLE // 2)
+    put(s, rules, DEFENDER, TABLE // 2 + half, TABLE // 2)
     s.active, s.follower, s.rounds = ATTACKER, NONE, 1
     begin(s, Task.FREE_ATTACK, ATTACKER, EMPTY, ATTACKER)
 

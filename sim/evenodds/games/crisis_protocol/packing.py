@@ -19,13 +19,16 @@ from evenodds.games.crisis_protocol.words import (
     AttackType,
     Condition,
     Cost,
+    Filter,
+    Test,
     Tool,
     Trait,
     Trigger,
+    Who,
     spelled,
 )
 from evenodds.kit.compiler import Compiler
-from evenodds.kit.programs import END
+from evenodds.kit.programs import END, FAILS
 
 MILLIMETRES = 25.4  # to the inch
 MIN_TERRAIN = 12
@@ -207,6 +210,10 @@ class Packer:
         if ability.trigger == Trigger.INTERACT and not (printed and card.kind == Kind.CRISIS):
             raise InputError(f"{where}: only a crisis has the trigger 'interact'.")
         price.optional = ability.trigger == Trigger.USE or (printed and card.kind == Kind.TACTIC)
+        price.by_nobody = at == END and ability.condition == END and ability.trigger <= Trigger.CLEANUP
+        test = self.rules.nodes[ability.condition]
+        if (test.op, test.a, test.other) == (Test.IS, Who.SELF, FAILS):
+            price.by_active = self.rules.nodes[test.b].op == Filter.ACTIVE
         while at != END:
             node = self.rules.nodes[at]
             if node.op in (Cost.POWER, Cost.ACTOR_POWER):
@@ -242,15 +249,8 @@ def _pack_terrain(content: CrisisContent, rules: CrisisRules) -> list[str]:
         if min(left, bottom) < 0 or max(right, top) > TABLE:
             raise InputError(f"terrain.{key}: it hangs over the edge of the table.")
         feature, row = rules.terrain[index], rows[key]
-        fill(
-            feature,
-            left=left,
-            right=right,
-            bottom=bottom,
-            top=top,
-            size=row.size,
-            interactive=row.interactive,
-        )
+        fill(feature, left=left, right=right, bottom=bottom, top=top, size=row.size)
+        rules.interactive |= row.interactive << index
     for (one, a), (other, b) in combinations(footprints.items(), 2):
         if a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3]:
             raise InputError(f"terrain.{one}: it overlaps terrain.{other}.")

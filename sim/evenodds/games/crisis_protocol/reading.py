@@ -2,14 +2,14 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
-from evenodds.games.crisis_protocol.battlefield import near_terrain, near_token, within
+from evenodds.games.crisis_protocol.battlefield import larger_terrain, near_token, terrain_near, within
 from evenodds.games.crisis_protocol.dice import showing
 from evenodds.games.crisis_protocol.scene import Role, card_of, role
 from evenodds.games.crisis_protocol.state import (
     DEFENCE,
+    MAX_SIZE,
     NONE,
     OFFENCE,
-    SECURE,
     Battle,
     CrisisRules,
     Kind,
@@ -80,49 +80,33 @@ def is_marked(s: Battle, key: int, piece: int) -> bool:
 
 
 @kernel
-def secures_near(s: Battle, rules: CrisisRules, piece: int, range_: int) -> int:
-    found = 0
+def _near_secure(s: Battle, rules: CrisisRules, piece: int, range_: int) -> bool:
+    found = False
     for token in range(s.token_count):
-        if s.tokens[token].type == SECURE and near_token(s, rules, piece, token, range_):
-            found |= 1 << token
+        found |= has(s.secures, token) and near_token(s, rules, piece, token, range_)
     return found
 
 
 @kernel
-def _near(s: Battle, rules: CrisisRules, piece: int, anchor: int, range_: int) -> bool:
-    return anchor != NONE and has(s.on_table, anchor) and within(s, rules, piece, anchor, range_)
+def _near(s: Battle, rules: CrisisRules, pieces: int, anchor: int, range_: int) -> int:
+    found, pieces = 0, pieces if anchor != NONE and has(s.on_table, anchor) else 0
+    while pieces:
+        piece = lowest_bit(pieces)
+        pieces &= pieces - 1
+        found |= int(within(s, rules, piece, anchor, range_)) << piece
+    return found
 
 
-@kernel
-def _placed(s: Battle, rules: CrisisRules, scene: int, node: Node, piece: int) -> bool:
-    me, range_ = role(scene, Role.SELF), node.a
-    if node.op == Filter.WITHIN:
-        return _near(s, rules, piece, who(s, scene, node.b), range_)
-    if node.op == Filter.WITHIN_PAID:
-        return _near(s, rules, piece, me, role(scene, Role.PAID))
-    if node.op == Filter.WITHIN_OF_FAMILY:
-        return _near(s, rules, piece, me, range_) or _near(
-            s, rules, piece, who(s, scene, Who.OWN_GRUNT), range_
-        )
-    if node.op == Filter.WITHIN_OF_TOKEN:
-        token = role(scene, Role.TOKEN)
-        return token != NONE and near_token(s, rules, piece, token, range_)
-    return secures_near(s, rules, piece, range_) != 0
+@inline
+def _alone(piece: int) -> int:
+    return 1 << piece if piece != NONE else 0
 
 
 @kernel
 def _passes(s: Battle, rules: CrisisRules, scene: int, node: Node, piece: int) -> bool:
     op, each, character = node.op, s.pieces[piece], profile(s, rules, piece)
-    if op == Filter.ALLY:
-        return each.seat == role(scene, Role.SEAT)
-    if op == Filter.ENEMY:
-        return each.seat != role(scene, Role.SEAT)
-    if op == Filter.OTHER:
-        return piece != role(scene, Role.SELF)
-    if op == Filter.IS:
-        return piece == who(s, scene, node.a)
-    if Filter.WITHIN <= op <= Filter.NEAR_SECURE:
-        return _placed(s, rules, scene, node, piece)
+    if op == Filter.NAMED:
+        return node.a in (character.name, character.alter_ego)
     if op == Filter.SIZE:
         return character.size <= node.a
     if op == Filter.NO_LARGER:
@@ -136,65 +120,93 @@ def _passes(s: Battle, rules: CrisisRules, scene: int, node: Node, piece: int) -
         return count_bits(each.tokens) >= node.a
     if op == Filter.POWERED:
         return each.power >= node.a
-    if op == Filter.ACTIVE:
-        return piece == s.active
-    if op == Filter.ACTIVATED:
-        return has(s.activated, piece)
     if op == Filter.TRAIT:
         return has_trait(s, rules, piece, node.a)
     if op == Filter.MEMBER:
         return has(character.affiliations, node.a)
-    if op == Filter.NAMED:
-        return node.a in (character.name, character.alter_ego)
     if op == Filter.LEADER:
         return s.sides[each.seat].leader == piece
-    return op == Filter.CHARACTER or is_marked(s, card_mark(scene), piece)
+    if op == Filter.WITHIN_OF_TOKEN:
+        token = role(scene, Role.TOKEN)
+        return token != NONE and near_token(s, rules, piece, token, node.a)
+    if op == Filter.NEAR_SECURE:
+        return _near_secure(s, rules, piece, node.a)
+    return is_marked(s, card_mark(scene), piece)
 
 
 @kernel
-def fits_filters(s: Battle, rules: CrisisRules, scene: int, at: int, piece: int) -> bool:
-    while at != END:
+def _passing(s: Battle, rules: CrisisRules, scene: int, node: Node, pieces: int) -> int:
+    """A set that holds, of these pieces, just those that pass one filter."""
+    op, seat, me = node.op, role(scene, Role.SEAT), role(scene, Role.SELF)
+    if op in (Filter.ALLY, Filter.ENEMY):
+        allies = s.sides[seat].pieces if seat != NONE else 0
+        return allies if op == Filter.ALLY else ~allies
+    if op == Filter.WITHIN:
+        return _near(s, rules, pieces, who(s, scene, node.b), node.a)
+    if op == Filter.OTHER:
+        return ~_alone(me)
+    if op == Filter.ACTIVE:
+        return _alone(s.active)
+    if op == Filter.IS:
+        return _alone(who(s, scene, node.a))
+    if op == Filter.ACTIVATED:
+        return s.activated
+    if op == Filter.CHARACTER:
+        return pieces
+    if op == Filter.WITHIN_PAID:
+        return _near(s, rules, pieces, me, role(scene, Role.PAID))
+    if op == Filter.WITHIN_OF_FAMILY:
+        grunt = who(s, scene, Who.OWN_GRUNT)
+        return _near(s, rules, pieces, me, node.a) | _near(s, rules, pieces, grunt, node.a)
+    found = 0
+    while pieces:
+        piece = lowest_bit(pieces)
+        pieces &= pieces - 1
+        found |= int(_passes(s, rules, scene, node, piece)) << piece
+    return found
+
+
+@kernel
+def _filtered(s: Battle, rules: CrisisRules, scene: int, at: int, pieces: int) -> int:
+    while at != END and pieces:
         node, wanted = rules.nodes[at], True
         at = node.next
         while node.op == Filter.NON:
             node, wanted = rules.nodes[node.a], not wanted
-        if _passes(s, rules, scene, node, piece) != wanted:
-            return False
-    return True
+        passing = _passing(s, rules, scene, node, pieces)
+        pieces &= passing if wanted else ~passing
+    return pieces
+
+
+@inline
+def fits_filters(s: Battle, rules: CrisisRules, scene: int, at: int, piece: int) -> bool:
+    return _filtered(s, rules, scene, at, 1 << piece) != 0
 
 
 @kernel
 def matching(s: Battle, rules: CrisisRules, scene: int, at: int) -> int:
     """The pieces that pass. The dazed never do, and a tactic cannot choose its own side's grunts."""
-    found, rest = 0, standing(s)
+    pieces = standing(s)
     if s.grunts and rules.cards[card_of(scene)].kind == Kind.TACTIC:
-        rest &= ~(s.grunts & s.sides[role(scene, Role.SEAT)].pieces)
-    while rest:
-        piece = lowest_bit(rest)
-        rest &= rest - 1
-        if fits_filters(s, rules, scene, at, piece):
-            found |= 1 << piece
-    return found
+        pieces &= ~(s.grunts & s.sides[role(scene, Role.SEAT)].pieces)
+    return _filtered(s, rules, scene, at, pieces)
 
 
 @kernel
-def matching_terrain(s: Battle, rules: CrisisRules, scene: int, first: int) -> int:
-    found, me = 0, role(scene, Role.SELF)
-    for index in range(rules.terrain_count):
-        feature, at = s.terrain[index], first
-        fits = has(s.standing_terrain, index) and feature.interactive
-        while fits and at != END:
-            node = rules.nodes[at]
-            at = node.next
-            if node.op == Site.WITHIN:
-                anchor = who(s, scene, node.b)
-                fits = anchor != NONE and near_terrain(s, rules, anchor, index, node.a)
-            elif node.op == Site.SIZE:
-                fits = feature.size <= node.a
-            else:
-                fits = me != NONE and feature.size < profile(s, rules, me).size
-        found |= int(fits) << index
-    return found
+def matching_terrain(s: Battle, rules: CrisisRules, scene: int, at: int) -> int:
+    """Only interactive terrain can be chosen."""
+    found, largest, me = s.standing_terrain, MAX_SIZE, role(scene, Role.SELF)
+    while at != END and found:
+        node = rules.nodes[at]
+        at = node.next
+        if node.op == Site.WITHIN:
+            anchor = who(s, scene, node.b)
+            found &= terrain_near(s, rules, anchor, node.a) if anchor != NONE else 0
+        elif node.op == Site.SIZE:
+            largest = min(largest, node.a)
+        else:
+            largest = min(largest, profile(s, rules, me).size - 1 if me != NONE else 0)
+    return found & rules.interactive & ~larger_terrain(s, found, largest)
 
 
 @kernel
@@ -252,7 +264,7 @@ def _test_clash(s: Battle, rules: CrisisRules, scene: int, node: Node) -> bool:
     if op == Test.DEALT:
         return clash.dealt > 0
     attacker, defender = clash.pools[OFFENCE].piece, clash.pools[DEFENCE].piece
-    return secures_near(s, rules, attacker, 1) & secures_near(s, rules, defender, 1) != 0
+    return s.pieces[attacker].contests & s.pieces[defender].contests & s.secures != 0
 
 
 @kernel

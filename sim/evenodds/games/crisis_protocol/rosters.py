@@ -55,9 +55,12 @@ def _entries(text: str, index: Mapping[str, Card]) -> Iterator[tuple[int, str, s
     if CODE.search(text):
         yield from ((number, code.zfill(8), "") for number, line in lines for code in CODE.findall(line))
         return
+    headings = [number for number, line in lines if HEADING.fullmatch(squash(line))]
+    # What stands above a heading for the characters is the roster's title.
+    opens = next((number for number, line in lines if number in headings and "character" in squash(line)), 0)
     for number, line in lines:
         name = BULLET.sub("", line)
-        if HEADING.fullmatch(squash(name)) or line.startswith("#"):
+        if number in headings or number < opens == headings[0] or line.startswith("#"):
             continue
         if squash(name) not in index:
             name = THREAT.sub("", name)

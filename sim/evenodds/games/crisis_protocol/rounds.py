@@ -5,11 +5,10 @@ from enum import IntEnum, auto
 from evenodds.engine.choices import Legal, first, kind_of, offer
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import STANDING, Log, emit
-from evenodds.engine.primitives import count_bits
+from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.state import begin_round, playing
 from evenodds.games.crisis_protocol.abilities import offer_active_abilities, run, use
 from evenodds.games.crisis_protocol.attacks import declare_attack, offer_attacks
-from evenodds.games.crisis_protocol.battlefield import near_token
 from evenodds.games.crisis_protocol.destinations import offer_destinations
 from evenodds.games.crisis_protocol.effects import possible
 from evenodds.games.crisis_protocol.harm import inflict
@@ -243,11 +242,12 @@ def offer_activation(s: Battle, rules: CrisisRules, piece: int, legal: Legal) ->
             offer_own_attacks(s, rules, piece, legal)
             offer_each(Choice.SHAKE, each.conditions, legal)
         offer(legal, Choice.DONE)
-    for token in range(s.token_count if weight(s, piece) else 0):
+    tokens = each.contests & ~s.interacted if weight(s, piece) else 0
+    while tokens:
+        token = lowest_bit(tokens)
+        tokens &= tokens - 1
         if (
             s.tokens[token].holder == NONE
-            and not has(s.interacted, token)
-            and near_token(s, rules, piece, token, 1)
             and each.power >= interact_cost(s, rules, piece, token)
             and interaction(s, rules, piece, token)[1] != END
         ):

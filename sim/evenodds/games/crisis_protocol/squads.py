@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from evenodds.engine.choices import Legal, first, kind_of, offer, second, third
+from evenodds.engine.choices import Legal, first, kind_of, offer, second
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, count_bits, lowest_bit
@@ -246,28 +246,30 @@ def advance_deployment(s: Battle, frame: Step) -> None:
 
 @kernel
 def offer_deployment(s: Battle, rules: CrisisRules, frame: Step, legal: Legal) -> None:
-    """In each file, as far forward as there is room. A grunt is set down straight after its parent."""
-    waiting = s.sides[frame.seat].pieces & ~s.on_table
-    for piece in range(s.piece_count):
-        each = s.pieces[piece]
-        due = piece == frame.piece if frame.piece != NONE else not has(s.grunts, piece)
-        if not has(waiting, piece) or not due:
-            continue
-        front = inches(rules, DEPLOYMENT_RANGE) + (each.radius if rules.deploy_touching else -each.radius)
-        for file in range(1, FILES + 1):
-            for depth in range(front, each.radius, -INCH // 2):
-                x, y = file * FILE_WIDTH, depth
-                if frame.seat != s.draft_priority:
-                    x, y = TABLE - x, TABLE - y
-                if room_for(s, piece, x, y) != NO_ROOM:
-                    offer(legal, Choice.DEPLOY, x, y, piece)
-                    break
+    """First which piece; then a spot in each file, as far forward as there is room."""
+    if frame.piece == NONE:
+        offer_each(Choice.PIECE, s.sides[frame.seat].pieces & ~s.on_table & ~s.grunts, legal)
+        return
+    radius = s.pieces[frame.piece].radius
+    front = min(inches(rules, DEPLOYMENT_RANGE) + (radius if rules.deploy_touching else -radius), TABLE // 2)
+    for file in range(1, FILES + 1):
+        for depth in range(max(front, radius), radius - 1, -INCH // 2):
+            x, y = file * FILE_WIDTH, depth
+            if frame.seat != s.draft_priority:
+                x, y = TABLE - x, TABLE - y
+            if room_for(s, frame.piece, x, y) != NO_ROOM:
+                offer(legal, Choice.DEPLOY, x, y)
+                break
 
 
 @kernel
-def deploy(s: Battle, frame: Step, choice: int, log: Log) -> None:
-    piece = third(choice)
-    put(s, piece, first(choice), second(choice))
+def deploy(s: Battle, rules: CrisisRules, frame: Step, choice: int, log: Log) -> None:
+    """A grunt is set down straight after its parent."""
+    piece = frame.piece
+    if piece == NONE:
+        frame.piece = first(choice)
+        return
+    put(s, rules, piece, first(choice), second(choice))
     tell_place(s, log, Event.DEPLOYS, piece, first(choice), second(choice))
     kin = s.pieces[piece].kin
     frame.piece = kin if kin != NONE and not has(s.on_table, kin) else NONE

@@ -20,7 +20,9 @@ SEATS = 2
 NONE = -1
 FACES = len(Face)
 TYPES = len(AttackType)
-MAX_RANGE = 5
+MAX_RANGE = MAX_SIZE = 5
+BAND_BITS = 9
+BANDS = (TABLE >> BAND_BITS) + 1
 
 ROSTER_SIZE = 10
 MAX_CHARACTERS = MAX_TACTICS = MAX_CRISES = 62
@@ -125,7 +127,7 @@ class Choice(IntEnum):
     RECRUIT = auto()  # character
     AFFILIATION = auto()
     TACTIC = auto()
-    DEPLOY = auto()  # x, y, piece
+    DEPLOY = auto()  # x, y
     LEADERSHIP = auto()  # card, piece
     ACTIVATE = auto()  # piece
     MOVE = auto()  # x, y, and 1 for a climb
@@ -163,6 +165,8 @@ class Price:
     """An ability's costs, read once when the content is packed."""
 
     optional: Flag
+    by_active: Flag  # its condition begins with `self is active`
+    by_nobody: Flag  # a tactic that no one character plays
     low: I8
     high: I8
     actor_pays: Flag
@@ -215,7 +219,13 @@ class Feature:
     bottom: I32
     top: I32
     size: I8
-    interactive: Flag
+
+
+class Bands:
+    """An index of the terrain along one axis of the table, by bands of 2**BAND_BITS."""
+
+    begun: Annotated[Vec[I32], BANDS]  # the features that begin in this band or before it
+    unended: Annotated[Vec[I32], BANDS]  # those that end in it or after it
 
 
 class Roster:
@@ -244,6 +254,7 @@ class CrisisRules(Rules):
     second_player_points: I8
     scatter_terrain: Flag
     terrain_count: I8
+    interactive: I32  # terrain
     first_tactic: I16  # its card
     ranges: Annotated[Vec[I32], MAX_RANGE + 1]
     tools: Annotated[Vec[I32], len(Tool)]
@@ -268,7 +279,8 @@ class Piece:
     conditions: I16
     traits: I16
     round_traits: I16
-    tokens: I32
+    tokens: I32  # held
+    contests: I32  # the tokens within Range 1
     character: I8
     seat: I8
     damage: I8
@@ -283,6 +295,7 @@ class Piece:
 class Token:
     x: I32
     y: I32
+    near: I32  # the pieces within Range 1
     type: I8  # SECURE or EXTRACT
     holder: I8
     controller: I8
@@ -365,9 +378,11 @@ class Battle(AgendaState):
     activated: I32
     standing_terrain: I32
     interacted: I32
+    secures: I32  # tokens
     piece_count: I8
     token_count: I8
     listener_count: I16
+    printed: I16  # the first so many listeners are on cards, and never run out
     mark_count: I8
     clash: I8  # the innermost; 0 is none
     threat: I8
@@ -388,6 +403,8 @@ class Battle(AgendaState):
     pieces: Annotated[Vec[Piece], MAX_PIECES]
     tokens: Annotated[Vec[Token], MAX_TOKENS]
     terrain: Annotated[Vec[Feature], MAX_TERRAIN]
+    across: Bands
+    up: Bands
     first_listener: Annotated[Vec[I16], len(Trigger) + 1]
     listeners: Annotated[Vec[Listener], MAX_LISTENERS]
     marks: Annotated[Vec[Mark], MAX_MARKS]

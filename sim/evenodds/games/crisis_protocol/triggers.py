@@ -39,6 +39,8 @@ def listen(s: Battle, rules: CrisisRules, ability: int, scene: int, granted: boo
         fail(s, Fault.FULL_ARRAY, MAX_LISTENERS)
         return
     s.listener_count += 1
+    if not granted and s.printed == s.listener_count - 1:
+        s.printed += 1
     listener = s.listeners[s.listener_count]
     listener.ability, listener.scene, listener.granted = ability, scene, granted
     listener.until, listener.clash = until, s.clash
@@ -56,7 +58,7 @@ def bring_into_play(s: Battle, rules: CrisisRules, card: int, seat: int, holder:
 @kernel
 def keeps(s: Battle, ability: int, holder: int) -> bool:
     found = False
-    for index in range(1, s.listener_count + 1):
+    for index in range(s.printed + 1, s.listener_count + 1):
         listener = s.listeners[index]
         found |= listener.ability == ability and role(listener.scene, Role.SELF) == holder
     return found
@@ -65,7 +67,7 @@ def keeps(s: Battle, ability: int, holder: int) -> bool:
 @kernel
 def expire(s: Battle, durations: int, holder: int) -> None:
     """End the lasting effects of these durations. Those of an attack end with their own attack."""
-    for index in range(s.listener_count, 0, -1):
+    for index in range(s.printed + 1, s.listener_count + 1):
         listener = s.listeners[index]
         if (
             has(durations, listener.until)

@@ -1,0 +1,244 @@
+"""Superpowers, leaderships and tactics that bend the usual order of play."""
+
+import pytest
+
+from crisis_protocol.positions import Position, duel
+from evenodds.errors import InputError
+from evenodds.games.crisis_protocol.state import Choice, Task
+
+
+def test_charge_gives_a_move_and_an_attack_for_one_action_once_a_turn():
+    game = duel("baron-zemo", apart=9)
+    game["baron-zemo"].power = 4
+    game.use("Charge")
+    game.move_toward(9, 30)
+    game.attack("baron-zemo-sword-strike", "xan", "hit fail fail fail fail", "blank")
+    assert (game["xan"].damage, game.s.actions, game["baron-zemo"].power, game.uses("Charge")) == (
+        1,
+        1,
+        3,
+        [],
+    )
+
+
+def test_counter_strike_rolls_four_dice_with_no_bonus():
+    game = duel(second="black-widow")
+    game["black-widow"].power = 2
+    game.attack("ann-punch", "black-widow", "fail fail", "fail fail fail")
+    game.dice(1, "crit wild hit block crit")
+    game.use("Counter-Strike")
+    assert game["ann"].damage == 2
+
+
+def test_a_bodyguard_becomes_the_target_and_can_then_defend_himself():
+    game = Position({"ann": (2, 30)}, {"xan": (4, 30), "captain-america": (7, 30)})
+    game["captain-america"].power = 4
+    game.activate("ann")
+    game.attack("ann-punch", "xan", "hit hit", "fail fail fail fail fail block")
+    game.use("Bodyguard")
+    game.use("Vibranium Shield")
+    assert (game["xan"].damage, game["captain-america"].damage) == (0, 1)
+
+
+def test_a_lasting_bonus_ends_with_its_attack_and_does_not_stack():
+    game = duel("iron-man", rows={"characters": {"xan": {"stamina": 20}}})
+    game["iron-man"].power = 4
+    game.use("Friday AI")
+    assert not game.uses("Friday AI")
+    for _ in range(2):
+        game.attack("iron-man-repulsor-blast", "xan", "hit hit hit hit hit hit", "blank")
+    assert game["xan"].damage == 6 + 4
+
+
+def test_a_shield_ricochets_once():
+    game = Position({"captain-america": (2, 30)}, {"xan": (10, 30), "yul": (16, 30)})
+    game.activate("captain-america")
+    game.attack("captain-america-shield-throw", "xan", "wild fail fail fail fail", "blank")
+    game.attack("captain-america-shield-throw", "yul", "wild fail fail fail fail", "blank")
+    assert (game["yul"].damage, game.task, game.s.actions) == (1, Task.ACTIVATION, 1)
+
+
+@pytest.mark.parametrize(("leader_is", "power"), [("standing", 1), ("dazed", 1), ("knocked out", 0)])
+def test_a_leadership_works_while_the_leader_is_dazed_and_ends_with_a_knock_out(leader_is, power):
+    game = Position({"iron-man": (2, 30), "captain-america": (2, 2)}, {"xan": (30, 30)})
+    game.s.dazed |= (leader_is == "dazed") << game.index("captain-america")
+    game.s.on_table ^= (leader_is == "knocked out") << game.index("captain-america")
+    game["iron-man"].power = 2
+    game.activate("iron-man")
+    game.use("Friday AI")
+    assert game["iron-man"].power == power
+
+
+def test_a_tactic_is_played_once_and_between_actions():
+    game = Position({"ann": (2, 30), "ben": (4, 30)}, {"xan": (30, 30)}, tactics_1=["patch-up"])
+    game["ann"].power, game["ben"].damage = 4, 3
+    game.use("Patch Up", by="ann", paid=2)
+    assert (game["ann"].power, game["ben"].damage, game.uses("Patch Up")) == (2, 1, [])
+
+
+def test_a_hammers_holder_pays_one_more_for_a_tactic_and_rolls_one_more_die():
+    game = Position(
+        {"ann": (18, 10), "ben": (20, 10)},
+        {"xan": (16, 10)},
+        tactics_1=["patch-up"],
+        extract="fear-grips-world-as-worthy-terrorize-cities",
+    )
+    game["ann"].power, game["ben"].damage = 3, 3
+    game.activate("ann")
+    game.interact(18, 10)
+    game.use("Patch Up", by="ann")
+    game.attack("ann-punch", "xan", "hit hit hit", "blank")
+    assert (game["ann"].power, game["ben"].damage, game["xan"].damage) == (0, 2, 3)
+
+
+def test_escort_to_safety_cancels_an_attack_and_gives_the_action_back():
+    game = Position({"ann": (2, 30)}, {"xan": (5, 30), "yul": (12, 30)}, tactics_2=["escort-to-safety"])
+    game["yul"].power = 3
+    game.activate("ann")
+    game.attack("ann-punch", "xan", "hit hit", "blank")
+    game.use("Escort to Safety")
+    game.aim(1, 0)
+    assert (game["xan"].damage, game.s.actions) == (0, 2)
+
+
+def test_a_sacrifice_takes_the_attack_and_may_not_reroll():
+    game = Position({"ann": (2, 30)}, {"xan": (5, 30), "spider-man": (7, 30)}, tactics_2=["sacrifice"])
+    game.activate("ann")
+    game.attack("ann-punch", "xan", "hit hit", "blank blank blank block block")
+    game.use("Sacrifice")
+    assert (game["xan"].damage, game["spider-man"].damage) == (0, 2)
+
+
+def test_follow_me_activates_an_ally_before_the_opponents_turn():
+    game = Position({"ann": (2, 30), "ben": (4, 30)}, {"xan": (30, 30)}, tactics_1=["follow-me"])
+    game["ann"].power = 6
+    game.activate("ann")
+    game.done()
+    game.use("Follow Me")
+    assert game.s.active == game.index("ben")
+
+
+def test_cosmic_invigoration_readies_an_ally_and_hurts_it_for_no_power():
+    game = Position(
+        {"red-skull": (2, 30), "ultron": (5, 30)}, {"xan": (30, 30)}, tactics_1=["cosmic-invigoration"]
+    )
+    game["red-skull"].power = game["ultron"].power = 2
+    game.s.activated |= 1 << game.index("ultron")
+    game.dice(0, "hit crit blank")
+    game.use("Cosmic Invigoration")
+    assert (len(game.offered(Choice.ACTIVATE)), game["ultron"].damage, game["ultron"].power) == (2, 2, 0)
+
+
+def test_drop_off_carries_an_ally_who_then_attacks():
+    game = Position({"iron-man": (4, 30), "ann": (2, 30)}, {"xan": (15, 30)}, tactics_1=["drop-off"])
+    game.activate("iron-man")
+    game.move_toward(15, 30)
+    game.use("Drop Off")
+    game.move_toward(15, 30)
+    game.attack("ann-punch", "xan", "hit hit", "blank")
+    assert (game["xan"].damage, game.s.active, game.s.actions) == (2, game.index("iron-man"), 1)
+
+
+def test_ricochet_blast_is_measured_from_captain_america():
+    game = Position(
+        {"iron-man": (2, 30), "captain-america": (10, 30)}, {"xan": (18, 30)}, tactics_1=["ricochet-blast"]
+    )
+    game.activate("iron-man")
+    game.use("Ricochet Blast")
+    assert (len(game.attacks("ricochet-blast", "xan")), game.s.actions) == (1, 1)
+
+
+def test_the_age_of_ultron_returns_him_healthy():
+    game = duel(second="ultron", tactics_2=["the-age-of-ultron"])
+    game["ultron"].injured, game["ultron"].damage, game["ultron"].power = 1, 6, 7
+    game.attack("ann-punch", "ultron", "hit hit", "fail fail fail fail")
+    game.use("The Age of Ultron")
+    game.move_toward(20, 30)
+    assert (game.on_table("ultron"), game["ultron"].injured, game["ultron"].damage, game.dazed("ultron")) == (
+        True,
+        0,
+        0,
+        False,
+    )
+
+
+def test_binary_form_comes_with_six_power_and_can_go_below_four():
+    marvel = "captain-marvel-cosmic-avenger"
+    game = Position({marvel: (2, 30)}, {"xan": (4, 30)})
+    game[marvel].power = 6
+    game.give(marvel, "stagger")
+    game.activate(marvel)
+    game.done()  # she stays where she is
+    assert game.conditions(marvel) == set() and not game.attacks(f"{marvel}-photon-blast", "xan")
+    game.attack(f"{marvel}-warbird", "xan")
+    game.use("I Don't Need a Powerup to Kick Your Butt")
+    assert game[marvel].transformed == 0
+
+
+def test_the_master_of_the_world_pays_with_the_power_of_allies_in_range():
+    skull = "red-skull-master-of-the-world"
+    game = Position({skull: (2, 30), "ann": (2, 24), "ben": (2, 2)}, {"xan": (6, 30)})
+    game["ann"].power, game["ben"].power = 2, 9
+    game.activate(skull)
+    assert not game.uses("Nothing is Beyond My Reach")
+    game["ann"].power = 4
+    game.use("Nothing is Beyond My Reach")
+    assert [game[name].power for name in (skull, "ann", "ben")] == [0, 1, 9]
+
+
+def test_glory_of_ultron_lets_each_enemy_pay_or_suffer():
+    game = Position({"ultron": (5, 30)}, {"xan": (2, 30), "yul": (8, 30)}, tactics_1=["glory-of-ultron"])
+    game.activate("ultron")
+    game.use("Glory of Ultron")
+    game.table.play(Choice.SPEND, 1)
+    game.done()
+    assert (game["ultron"].power, game["xan"].power, game["yul"].damage) == (2, 0, 1)
+
+
+def test_the_sinister_six_gain_power_when_attacked_once_a_turn():
+    game = duel(second="doc-ock-sinister-scientist")
+    for _ in range(2):
+        game.attack("ann-punch", "doc-ock-sinister-scientist", "fail fail", "fail fail fail fail")
+    assert game["doc-ock-sinister-scientist"].power == 2
+
+
+def test_a_designers_own_superpower_is_played():
+    power = {
+        "character": "ann",
+        "name": "Jolt",
+        "effect": "use pay 1 power: each enemy within 2 (it gains shock)",
+    }
+    game = duel(rows={"powers": {"jolt": power}})
+    game.use("Jolt")
+    assert game.conditions("xan") == {"shock"}
+
+
+def test_a_superpower_that_is_switched_off_does_nothing():
+    game = duel("iron-man", rows={"powers": {"iron-man-friday-ai": {"enabled": False}}})
+    game["iron-man"].power = 2
+    assert not game.uses("Friday AI")
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (
+            {"powers": {"jolt": {"character": "ann", "effect": "self gains shok"}}},
+            "powers.jolt.effect.*'shock'",
+        ),
+        (
+            {"powers": {"jolt": {"character": "iron-mann", "effect": "self heals 1"}}},
+            "jolt.character.*'iron-man'",
+        ),
+        (
+            {"attacks": {"ann-punch": {"effect": "cleanup: self heals 1"}}},
+            "ann-punch.effect.*step of the attack",
+        ),
+        ({"terrain": {"car-1": {"x": 9, "y": 9}}}, "terrain.truck-1: it overlaps terrain.car-1"),
+        ({"terrain": {"car-1": {"x": 35}}}, "terrain.car-1: it hangs over"),
+        ({"terrain": {f"car-{n}": {"remove": True} for n in (1, 2, 3)}}, "11 terrain features"),
+    ],
+)
+def test_content_that_cannot_be_played_is_refused_by_name(rows, message):
+    with pytest.raises(InputError, match=message):
+        duel(rows=rows)
