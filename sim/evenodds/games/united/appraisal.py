@@ -9,12 +9,11 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.records import I8, I32, I64, Flag, Vec
 from evenodds.games.united.actions import can_calm
-from evenodds.games.united.ring import cards_until_villain, exposed, has, ledger, room, villains_in
+from evenodds.games.united.notes import FRACTION, WHOLE, Notes
+from evenodds.games.united.ring import cards_until_villain, clockwise, exposed, has, ledger, room, villains_in
 from evenodds.games.united.state import (
     CIVILIAN,
     CRISIS,
-    MAX_LOCATIONS,
-    MAX_THREATS,
     NONE,
     RING,
     THREAT,
@@ -26,17 +25,13 @@ from evenodds.games.united.state import (
     UnitedState,
     Work,
 )
-from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, count_letters, held, total
+from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, held, total
 from evenodds.games.united.weights import Weights
-from evenodds.games.united.words import Do, Term, When
-from evenodds.kit.programs import END
 
 MOST_ACTIONS = 4  # of one kind that a plan looks at
 NO_LIMIT = 99
 PERCENT = 100
 FULL_HAND = 3
-FRACTION = 10  # bits
-WHOLE = 1 << FRACTION
 NO_QUARRY = -2
 TAGS = VILLAIN + 1  # a rung of a ladder is its worth above a bit for each kind of target that it uses
 
@@ -49,26 +44,9 @@ class Site:
     ending: I64  # for standing here when the turn ends
 
 
-class ThreatNote:
-    share: I32  # of the whole that one action is, out of WHOLE
-    hindrances: I8
-    bams: I8
-    burdens: I8  # it gives Crisis to a Hero who starts there
-    hunted: Flag  # a Mission names it
+class Outlook(Notes):
+    """The prices of one decision, and the places that were looked at under them."""
 
-
-class LocationNote:
-    free: I8  # it has an effect that costs nothing
-    refills: I8
-
-
-class Outlook:
-    """Notes on the cards, the prices of one decision, and the places that were looked at under them."""
-
-    threats: Annotated[Vec[ThreatNote], MAX_THREATS + 1]  # from 1: the first stands for no Threat
-    locations: Annotated[Vec[LocationNote], MAX_LOCATIONS]
-    crisis_feeds: Flag
-    civilians_feed: Flag
     surveyed: I64
     team: I8
     exposed: Flag
@@ -89,43 +67,9 @@ class Outlook:
     wound: I32
     danger: I32
     refill: I32
+    renewal: I32
     sites: Annotated[Vec[Site], RING]
     frame: Work  # stands for an effect that is being weighed
-
-
-def _words_from(rules: UnitedRules, at: int) -> set[int]:
-    """The effects of a program, and the amounts that they count."""
-    found = set()
-    while at > END:
-        node = rules.nodes[at]
-        found.add(node.op)
-        if node.op in (Do.DAMAGE, Do.TRACK):
-            found.add(rules.nodes[node.a].op)
-        at = node.next
-    return found
-
-
-def take_notes(rules: UnitedRules, mind: Weights, view: Outlook) -> None:
-    hunted = {rules.missions[rules.mission_deck[at]].henchman for at in range(rules.mission_count)}
-    for row in range(MAX_THREATS):
-        threat, note = rules.threats[row], view.threats[row + 1]
-        note.share = WHOLE // max(count_letters(threat.needs), 1)
-        note.hindrances = threat.hindrances.ignored_symbols + threat.hindrances.leave_cost
-        note.bams = threat.script.triggers >> When.BAM & 1
-        note.burdens = threat.script.triggers >> When.TURN_START & 1
-        note.hunted = row in hunted and rules.heralds_return and rules.mode == Mode.GALACTUS
-    for row in range(MAX_LOCATIONS):
-        script = rules.locations[row].script
-        ability = rules.abilities[script.first]
-        view.locations[row].free = script.end > script.first and ability.cost == END
-        view.locations[row].refills = Do.REFILL in _words_from(rules, ability.effect)
-    words: set[int] = set()
-    for card in range(rules.plan_count):
-        script = rules.plans[rules.plan_deck[card]].script
-        for index in range(script.first, script.end):
-            words |= _words_from(rules, rules.abilities[index].effect)
-    view.crisis_feeds = bool(words & {Term.HERO_CRISIS, Term.OWN_CRISIS})
-    view.civilians_feed = words >= {Do.REMOVE, Do.DAMAGE}
 
 
 @inline
@@ -189,7 +133,9 @@ def appraise(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, h
     view.digging = mind.digging * rules.crisis_needs_empty
     view.spare_token = mind.overrun * rules.overruns
     view.crowd = mind.crowd + mind.spill * (rules.track_limit > 0)
-    short = max(FULL_HAND + rules.solo - s.players[rules.seat_of[hero]].hand.count, 0)
+    player = s.players[rules.seat_of[hero]]
+    view.renewal = mind.renewal * max(mind.spent - player.hand.count - player.deck.count, 0)
+    short = max(FULL_HAND + rules.solo - player.hand.count, 0)
     view.wound = mind.wound + mind.solo * rules.solo + mind.fatigue * short
     view.refill = view.wound * max(short - rules.solo, 0)
     at_risk = rules.solo or cards_until_villain(s, rules) < rules.hero_count
@@ -268,9 +214,11 @@ def _nearest(places: int, at: int) -> int:
 def _ending_worth(s: UnitedState, mind: Weights, view: Outlook, at: int) -> int:
     place = s.places[at]
     threat, location = view.threats[place.threat + 1], view.locations[place.location]
-    worth = (mind.haven * location.free + view.refill * location.refills) * (place.threat == NONE)
+    worth = mind.haven * location.free + view.refill * location.refills + view.renewal * location.renews
+    worth *= place.threat == NONE
     worth -= mind.hindrance * threat.hindrances + mind.burden * threat.burdens * view.crisis_feeds
-    worth -= view.danger * (threat.bams + (s.villains[s.lineup[0]].at == at))
+    exposure = view.exposure[clockwise(at, RING - s.villains[s.lineup[0]].at)] + threat.exposure
+    worth -= view.danger * exposure >> FRACTION
     worth -= mind.bystander * place.civilians * view.civilians_feed
     return worth - view.pull * _nearest(view.goals, at)
 

@@ -7,10 +7,11 @@ from typing import Any
 from evenodds.engine.game import Column, Factor, Game, Lever, Order, Parts, Tally
 from evenodds.engine.strategy import Strategy
 from evenodds.games.united import flow, heuristic
-from evenodds.games.united.appraisal import Outlook, take_notes
+from evenodds.games.united.appraisal import Outlook
 from evenodds.games.united.box import Box, opponents
 from evenodds.games.united.dealing import redeal
 from evenodds.games.united.events import TEMPLATES, Event
+from evenodds.games.united.notes import take_notes
 from evenodds.games.united.packing import pack
 from evenodds.games.united.prospects import evaluate, outcome
 from evenodds.games.united.schema import UnitedContent

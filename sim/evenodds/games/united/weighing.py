@@ -154,7 +154,7 @@ def _hero_worth(
     if op == Do.FACEDOWN or op == Do.AT_RANDOM:
         return -mind.wild * (FULL_HAND if op == Do.FACEDOWN else 0) - SLIGHT
     if op == Do.NEW_HERO:
-        return view.wound * (FULL_HAND - KO_WOUNDS - player.hand.count - player.deck.count)
+        return view.renewal
     if op == Do.SHIFT:
         return token_worth(s, view, here) - token_worth(s, view, here, FULL_HAND) - SLIGHT
     return SLIGHT
