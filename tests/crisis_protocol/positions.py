@@ -7,9 +7,10 @@ import pytest
 from evenodds.engine.editing import overlay
 from evenodds.engine.table import Table
 from evenodds.games.crisis_protocol.battlefield import put
+from evenodds.games.crisis_protocol.components import INCH
 from evenodds.games.crisis_protocol.game import GAME
 from evenodds.games.crisis_protocol.geometry import UNIT
-from evenodds.games.crisis_protocol.state import INCH, MAX_PIECES, Choice, Task
+from evenodds.games.crisis_protocol.state import MAX_PIECES, Choice, Task
 from evenodds.games.crisis_protocol.words import Condition
 from rigging import rig
 

@@ -10,9 +10,10 @@ from crisis_protocol.positions import Position
 from evenodds.engine.players import Player, Seated
 from evenodds.engine.table import Table
 from evenodds.games.crisis_protocol.battlefield import NO_ROOM, in_cover, room_for, sees, slide, within
+from evenodds.games.crisis_protocol.components import TABLE
 from evenodds.games.crisis_protocol.game import GAME
 from evenodds.games.crisis_protocol.geometry import UNIT
-from evenodds.games.crisis_protocol.state import TABLE, Choice
+from evenodds.games.crisis_protocol.state import Choice
 
 RANGES = (1000, 3000, 6000, 8000, 10_000)
 NAMES = ("ann", "ultron")  # sizes 2 and 3, on 35 and 50 mm

@@ -5,7 +5,8 @@ import math
 import pytest
 
 from crisis_protocol.positions import RADIUS, Position, duel
-from evenodds.games.crisis_protocol.state import INCH, Choice, Ending
+from evenodds.games.crisis_protocol.components import INCH
+from evenodds.games.crisis_protocol.state import Choice, Ending
 
 TWO_EACH = {"ann": (2, 2), "ben": (4, 2)}, {"xan": (2, 34), "yul": (4, 34)}
 

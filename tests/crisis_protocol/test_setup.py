@@ -5,8 +5,9 @@ import pytest
 from evenodds.engine.records import clone, raw
 from evenodds.engine.table import Table
 from evenodds.errors import InputError
+from evenodds.games.crisis_protocol.components import EXTRACT, INCH, SECURE
 from evenodds.games.crisis_protocol.game import GAME
-from evenodds.games.crisis_protocol.state import EXTRACT, INCH, SECURE, Choice
+from evenodds.games.crisis_protocol.state import Choice
 
 SKRULLS = "skrulls-infiltrate-world-leadership"
 

@@ -4,6 +4,7 @@ from evenodds.engine.choices import Legal, first, kind_of, offer, second, third
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.effects import candidates, possible
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_use
 from evenodds.games.crisis_protocol.reading import fits_filters, holds, is_marked, matching, own_pool
@@ -12,11 +13,8 @@ from evenodds.games.crisis_protocol.state import (
     DEFENCE,
     FACES,
     MAX_PIECES,
-    NONE,
     Battle,
     Choice,
-    CrisisRules,
-    Kind,
     Listener,
     Step,
     has,

@@ -8,6 +8,7 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, count_bits, lowest_bit
 from evenodds.engine.state import Fault, fail
 from evenodds.games.crisis_protocol.battlefield import in_cover, inches, sees, within
+from evenodds.games.crisis_protocol.components import INCH, NONE, TYPES, CrisisRules, Shape
 from evenodds.games.crisis_protocol.dice import dice_in, prepare_pool, roll_dice, successes, take_cover
 from evenodds.games.crisis_protocol.geometry import direction, touches_strip
 from evenodds.games.crisis_protocol.harm import inflict
@@ -16,16 +17,11 @@ from evenodds.games.crisis_protocol.reading import holds
 from evenodds.games.crisis_protocol.scene import Role, begin, card_of, cast, role, scene_of
 from evenodds.games.crisis_protocol.state import (
     DEFENCE,
-    INCH,
     MAX_CLASHES,
-    NONE,
     OFFENCE,
-    TYPES,
     Battle,
     Choice,
     Clash,
-    CrisisRules,
-    Shape,
     Step,
     Task,
     has,

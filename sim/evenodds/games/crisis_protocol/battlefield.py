@@ -2,6 +2,7 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import clear, lowest_bit
+from evenodds.games.crisis_protocol.components import MAX_RANGE, NONE, TABLE, TOKEN_RADIUS, CrisisRules
 from evenodds.games.crisis_protocol.geometry import (
     FAR,
     UNIT,
@@ -14,19 +15,7 @@ from evenodds.games.crisis_protocol.geometry import (
     run_to_circle,
     run_to_feature,
 )
-from evenodds.games.crisis_protocol.state import (
-    BAND_BITS,
-    BANDS,
-    MAX_RANGE,
-    NONE,
-    TABLE,
-    TOKEN_RADIUS,
-    Bands,
-    Battle,
-    CrisisRules,
-    has,
-    profile,
-)
+from evenodds.games.crisis_protocol.state import BAND_BITS, BANDS, Bands, Battle, has, profile
 
 NO_ROOM = -2
 COVER_REACH, COVER_BEYOND = 1, 2

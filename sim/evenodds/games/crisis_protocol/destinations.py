@@ -16,6 +16,7 @@ from evenodds.games.crisis_protocol.battlefield import (
     terrain_around,
     travel,
 )
+from evenodds.games.crisis_protocol.components import NONE, TABLE, TOKEN_RADIUS, CrisisRules
 from evenodds.games.crisis_protocol.geometry import (
     COMPASS,
     UNIT,
@@ -28,12 +29,8 @@ from evenodds.games.crisis_protocol.geometry import (
     turned,
 )
 from evenodds.games.crisis_protocol.state import (
-    NONE,
-    TABLE,
-    TOKEN_RADIUS,
     Battle,
     Choice,
-    CrisisRules,
     has,
     has_trait,
     profile,

@@ -12,6 +12,7 @@ from evenodds.games.crisis_protocol.attacks import (
     retarget,
     targets_among,
 )
+from evenodds.games.crisis_protocol.components import NONE, CrisisRules
 from evenodds.games.crisis_protocol.dice import (
     MAX_DICE,
     blank_successes,
@@ -41,10 +42,8 @@ from evenodds.games.crisis_protocol.state import (
     DEFENCE,
     DISCARDED,
     FACES,
-    NONE,
     OFFENCE,
     Battle,
-    CrisisRules,
     Step,
     Task,
     has,

@@ -26,6 +26,7 @@ from evenodds.games.crisis_protocol.attacks import (
     declare_attack,
     strike,
 )
+from evenodds.games.crisis_protocol.components import EXTRACT, NONE, ROSTER_SIZE, SEATS, SECURE, CrisisRules
 from evenodds.games.crisis_protocol.destinations import offer_drops
 from evenodds.games.crisis_protocol.effects import (
     extra_origin,
@@ -78,20 +79,7 @@ from evenodds.games.crisis_protocol.squads import (
     take_tactic,
     unseal,
 )
-from evenodds.games.crisis_protocol.state import (
-    EXTRACT,
-    NONE,
-    ROSTER_SIZE,
-    SEATS,
-    SECURE,
-    Battle,
-    BattleRow,
-    Choice,
-    CrisisRules,
-    Step,
-    Task,
-    offer_each,
-)
+from evenodds.games.crisis_protocol.state import Battle, BattleRow, Choice, Step, Task, offer_each
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, resolver, resume
 from evenodds.kit.programs import END, take_branch
 

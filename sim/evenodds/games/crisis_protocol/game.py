@@ -7,6 +7,7 @@ from typing import Any
 from evenodds.engine.game import Column, Factor, Game, Lever, Order, Parts, Tally
 from evenodds.engine.strategy import Strategy
 from evenodds.errors import match
+from evenodds.games.crisis_protocol.components import CrisisRules
 from evenodds.games.crisis_protocol.flow import apply, legal_choices, outcome, redeal, setup
 from evenodds.games.crisis_protocol.heuristic import evaluate, play_for_points
 from evenodds.games.crisis_protocol.lineups import in_play
@@ -15,7 +16,7 @@ from evenodds.games.crisis_protocol.outlook import Thoughts, Weights, prepare
 from evenodds.games.crisis_protocol.packing import pack
 from evenodds.games.crisis_protocol.rosters import read_rosters, roster_warnings
 from evenodds.games.crisis_protocol.schema import CrisisContent
-from evenodds.games.crisis_protocol.state import Battle, BattleRow, Choice, CrisisRules, Ending
+from evenodds.games.crisis_protocol.state import Battle, BattleRow, Choice, Ending
 from evenodds.games.crisis_protocol.words import VOCABULARY
 
 PICTURES = "evenodds.games.crisis_protocol.pictures"
@@ -86,6 +87,7 @@ GAME = Game(
             prepare,
         )
     },
+    search_defaults={"iterations": 100, "depth": 12},
     events=TEMPLATES,
     standing="victory points",
     factors={

@@ -3,7 +3,7 @@
 import math
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.games.crisis_protocol.state import Feature
+from evenodds.games.crisis_protocol.components import Feature
 
 UNIT_BITS = 14
 UNIT = 1 << UNIT_BITS

@@ -7,21 +7,11 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log
 from evenodds.engine.primitives import lowest_bit
 from evenodds.games.crisis_protocol.battlefield import put_token
+from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_place
 from evenodds.games.crisis_protocol.objectives import hand_token
 from evenodds.games.crisis_protocol.scene import Role, begin, card_of, role
-from evenodds.games.crisis_protocol.state import (
-    NONE,
-    Battle,
-    CrisisRules,
-    Kind,
-    Step,
-    Task,
-    has,
-    stamina_left,
-    stands,
-    suffers_from,
-)
+from evenodds.games.crisis_protocol.state import Battle, Step, Task, has, stamina_left, stands, suffers_from
 from evenodds.games.crisis_protocol.triggers import announce, fire
 from evenodds.games.crisis_protocol.vitals import gain_power
 from evenodds.games.crisis_protocol.words import ALL, Condition, Trait, Trigger

@@ -5,17 +5,12 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.streams import below
 from evenodds.games.crisis_protocol.abilities import is_tactic, used_scene
-from evenodds.games.crisis_protocol.appraisal import (
-    aim_worth,
-    attack_choice_worth,
-    conditions_worth,
-    favour,
-    program_worth,
-    size_up,
-)
+from evenodds.games.crisis_protocol.appraisal import attack_choice_worth, conditions_worth, program_worth
 from evenodds.games.crisis_protocol.battlefield import nearest_of
+from evenodds.games.crisis_protocol.components import INCH, MAX_NAMED, NONE, TABLE, CrisisRules, Scoring
 from evenodds.games.crisis_protocol.effects import extra_origin
 from evenodds.games.crisis_protocol.geometry import length
+from evenodds.games.crisis_protocol.manoeuvres import aim_worth, favour, size_up
 from evenodds.games.crisis_protocol.objectives import can_carry, points_for, scorer
 from evenodds.games.crisis_protocol.outlook import (
     EVERY_TOKEN,
@@ -35,15 +30,9 @@ from evenodds.games.crisis_protocol.rounds import interact_cost, interaction
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, cast, role
 from evenodds.games.crisis_protocol.squads import leaderships, majorities, recruits
 from evenodds.games.crisis_protocol.state import (
-    INCH,
-    MAX_NAMED,
     MAX_PIECES,
-    NONE,
-    TABLE,
     Battle,
     Choice,
-    CrisisRules,
-    Scoring,
     Step,
     Task,
     crisis_of,

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from evenodds.engine.content import Entry, printed_name
 from evenodds.errors import InputError, find, match, squash
+from evenodds.games.crisis_protocol.components import ROSTER_SIZE, SEATS
 from evenodds.games.crisis_protocol.schema import CrisisContent
-from evenodds.games.crisis_protocol.state import ROSTER_SIZE, SEATS
 
 TYPES = ("secure", "extract")
 DECK_SIZE = 5

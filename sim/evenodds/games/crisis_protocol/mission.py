@@ -8,20 +8,10 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, copy, count_bits, lowest_bit
 from evenodds.engine.streams import Stream, below
 from evenodds.games.crisis_protocol.battlefield import index_terrain
+from evenodds.games.crisis_protocol.components import EXTRACT, INCH, NONE, SECURE, TABLE, CrisisRules, Feature
 from evenodds.games.crisis_protocol.dice import roll_dice
 from evenodds.games.crisis_protocol.narration import Event
-from evenodds.games.crisis_protocol.state import (
-    EXTRACT,
-    INCH,
-    NONE,
-    SECURE,
-    TABLE,
-    Battle,
-    Choice,
-    CrisisRules,
-    Feature,
-    Step,
-)
+from evenodds.games.crisis_protocol.state import Battle, Choice, Step
 from evenodds.games.crisis_protocol.words import Face
 from evenodds.kit.agenda import ask, pop
 

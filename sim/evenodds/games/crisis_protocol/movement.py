@@ -5,6 +5,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.games.crisis_protocol.attacks import must_dodge
 from evenodds.games.crisis_protocol.battlefield import NO_ROOM, hurl, put, room_for, slide, travel
+from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.destinations import (
     Leg,
     advancing,
@@ -17,19 +18,7 @@ from evenodds.games.crisis_protocol.harm import culprit, inflict
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_place
 from evenodds.games.crisis_protocol.reading import who
 from evenodds.games.crisis_protocol.scene import Role, begin, card_of, role
-from evenodds.games.crisis_protocol.state import (
-    NONE,
-    Battle,
-    Choice,
-    CrisisRules,
-    Kind,
-    Step,
-    Task,
-    has,
-    has_trait,
-    profile,
-    stands,
-)
+from evenodds.games.crisis_protocol.state import Battle, Choice, Step, Task, has, has_trait, profile, stands
 from evenodds.games.crisis_protocol.triggers import ANYONE, expire, fire
 from evenodds.games.crisis_protocol.words import AttackType, Effect, Heading, Trait, Trigger, Until
 from evenodds.kit.agenda import pop

@@ -4,7 +4,8 @@ from enum import IntEnum, auto
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit, wants
-from evenodds.games.crisis_protocol.state import INCH, TABLE, Battle, CrisisRules, Kind
+from evenodds.games.crisis_protocol.components import INCH, TABLE, CrisisRules, Kind
+from evenodds.games.crisis_protocol.state import Battle
 
 SQUARES = TABLE // INCH  # a side of the heat map
 
@@ -71,7 +72,7 @@ class Event(IntEnum):
 WHERE = "({b:inches}, {c:inches})"
 TEMPLATES = {
     Event.DRAFT_PRIORITY: "{seat} has priority for the mission.",
-    Event.CRISIS: "The mission has {a:crisis}.",
+    Event.CRISIS: "{seat} picks the crisis {a:crisis}",
     Event.THREAT: "The maximum threat is {a}.",
     Event.EDGE: "{seat} takes the {a:edge} edge, which is now the bottom of the table.",
     Event.FIELDS: "{seat} fields {a:character}.",

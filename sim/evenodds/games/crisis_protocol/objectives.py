@@ -4,20 +4,9 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.state import finish
+from evenodds.games.crisis_protocol.components import EXTRACT, NONE, SEATS, TABLE, CrisisRules, Scoring
 from evenodds.games.crisis_protocol.narration import Event, tell
-from evenodds.games.crisis_protocol.state import (
-    EXTRACT,
-    NONE,
-    SEATS,
-    TABLE,
-    Battle,
-    CrisisRules,
-    Ending,
-    Scoring,
-    crisis_of,
-    has,
-    standing,
-)
+from evenodds.games.crisis_protocol.state import Battle, Ending, crisis_of, has, standing
 from evenodds.games.crisis_protocol.words import Trait
 
 HEALTHY = 32  # one healthy contestant outweighs any number of injured ones

@@ -16,6 +16,7 @@ from evenodds.engine.table import describe_fault
 from evenodds.errors import GameError, InputError, find, match, slug
 from evenodds.games.crisis_protocol.attacks import STEALTH_RANGE, declare_attack
 from evenodds.games.crisis_protocol.battlefield import inches, put
+from evenodds.games.crisis_protocol.components import NONE, SEATS, TABLE, TYPES, CrisisRules
 from evenodds.games.crisis_protocol.flow import apply, legal_choices, redeal, resolve
 from evenodds.games.crisis_protocol.game import GAME
 from evenodds.games.crisis_protocol.heuristic import play_for_points
@@ -23,7 +24,7 @@ from evenodds.games.crisis_protocol.outlook import Thoughts, Weights
 from evenodds.games.crisis_protocol.scene import EMPTY, begin
 from evenodds.games.crisis_protocol.schema import CrisisContent
 from evenodds.games.crisis_protocol.squads import add_piece, unseal
-from evenodds.games.crisis_protocol.state import NONE, SEATS, TABLE, TYPES, Battle, Choice, CrisisRules, Task
+from evenodds.games.crisis_protocol.state import Battle, Choice, Task
 from evenodds.games.crisis_protocol.words import ALL, AttackType, Trait
 from evenodds.kit.agenda import resume
 

@@ -19,6 +19,17 @@ from evenodds.games.crisis_protocol.battlefield import (
     terrain_around,
     travel,
 )
+from evenodds.games.crisis_protocol.components import (
+    MAX_CARDS,
+    MAX_CHARACTERS,
+    MAX_RANGE,
+    NONE,
+    TOKEN_RADIUS,
+    TYPES,
+    CrisisRules,
+    Kind,
+    Scoring,
+)
 from evenodds.games.crisis_protocol.destinations import longest_range
 from evenodds.games.crisis_protocol.geometry import closer, length, squared
 from evenodds.games.crisis_protocol.objectives import (
@@ -31,18 +42,9 @@ from evenodds.games.crisis_protocol.objectives import (
 )
 from evenodds.games.crisis_protocol.rounds import interact_cost
 from evenodds.games.crisis_protocol.state import (
-    MAX_CARDS,
-    MAX_CHARACTERS,
     MAX_PIECES,
-    MAX_RANGE,
     MAX_TOKENS,
-    NONE,
-    TOKEN_RADIUS,
-    TYPES,
     Battle,
-    CrisisRules,
-    Kind,
-    Scoring,
     crisis_of,
     has,
     has_trait,

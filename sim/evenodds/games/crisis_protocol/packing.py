@@ -9,11 +9,20 @@ from evenodds.engine.content import printed_name, printed_names
 from evenodds.engine.game import Names
 from evenodds.engine.records import fill
 from evenodds.errors import InputError, slug, squash
-from evenodds.games.crisis_protocol import state
+from evenodds.games.crisis_protocol import components
+from evenodds.games.crisis_protocol.components import (
+    INCH,
+    NONE,
+    TABLE,
+    CrisisRules,
+    Kind,
+    Scoring,
+    Shape,
+    Squads,
+)
 from evenodds.games.crisis_protocol.lineups import TYPES, alter_ego, known, lineups
 from evenodds.games.crisis_protocol.narration import INCHES
 from evenodds.games.crisis_protocol.schema import CharacterCard, CrisisContent, TerrainRow
-from evenodds.games.crisis_protocol.state import INCH, NONE, TABLE, CrisisRules, Kind, Scoring, Shape, Squads
 from evenodds.games.crisis_protocol.words import (
     VOCABULARY,
     AttackType,
@@ -78,22 +87,22 @@ class Packer:
         self.alias_list = sorted({slug(each) for pair in self.aliases.values() for each in pair})
         self.card_names: list[str] = []
         self.places: list[str] = []
-        _limit(rows, state.MAX_CHARACTERS, "characters", "rows")
-        _limit(content.tactics, state.MAX_TACTICS, "tactics", "rows")
-        _limit(content.crises, state.MAX_CRISES, "crises", "rows")
-        _limit(self.affiliations, state.MAX_AFFILIATIONS, "characters", "affiliations")
+        _limit(rows, components.MAX_CHARACTERS, "characters", "rows")
+        _limit(content.tactics, components.MAX_TACTICS, "tactics", "rows")
+        _limit(content.crises, components.MAX_CRISES, "crises", "rows")
+        _limit(self.affiliations, components.MAX_AFFILIATIONS, "characters", "affiliations")
         cards = [*content.attacks, *content.powers, *content.tactics, *content.crises]
-        _limit(cards, state.MAX_CARDS, "attacks", "attacks, powers, tactics and crises")
+        _limit(cards, components.MAX_CARDS, "attacks", "attacks, powers, tactics and crises")
         names = {"attack": content.attacks, "affiliation": self.affiliations, "alias": self.alias_list}
         self.compiler = Compiler(VOCABULARY, rules, names)
 
     def affiliation(self, name: str, where: str) -> int:
         return self.affiliations.index(known(name, self.affiliations, "affiliation", where)) if name else NONE
 
-    def owner(self, name: str, where: str) -> state.Character:
+    def owner(self, name: str, where: str) -> components.Character:
         return self.rules.characters[self.characters.index(known(name, self.characters, "character", where))]
 
-    def card(self, table: str, key: str, number: int, kind: int, default_trigger: int) -> state.Card:
+    def card(self, table: str, key: str, number: int, kind: int, default_trigger: int) -> components.Card:
         row, index = getattr(self.content, table)[key], len(self.card_names)
         card = self.rules.cards[index]
         self.card_names.append(printed_name(key, row))
@@ -149,14 +158,19 @@ class Packer:
             )
             if row.character:
                 owner = self.owner(row.character, f"attacks.{key}.character")
-                _limit(range(owner.attack_count + 1), state.MAX_ATTACKS, f"attacks.{key}", "on one character")
+                _limit(
+                    range(owner.attack_count + 1),
+                    components.MAX_ATTACKS,
+                    f"attacks.{key}",
+                    "on one character",
+                )
                 owner.attacks[owner.attack_count] = number
                 owner.attack_count += 1
 
     def pack_powers(self) -> None:
         for number, (key, row) in enumerate(self.content.powers.items()):
             owner = self.owner(row.character, f"powers.{key}.character")
-            _limit(range(owner.power_count + 1), state.MAX_POWERS, f"powers.{key}", "on one character")
+            _limit(range(owner.power_count + 1), components.MAX_POWERS, f"powers.{key}", "on one character")
             owner.powers[owner.power_count] = len(self.card_names)
             owner.power_count += 1
             card = self.card("powers", key, number, Kind[row.kind.upper()], Trigger.USE)
@@ -170,7 +184,7 @@ class Packer:
         self.rules.first_tactic = len(self.card_names)
         for number, (key, row) in enumerate(self.content.tactics.items()):
             self.card("tactics", key, number, Kind.TACTIC, Trigger.USE)
-            for slot, alias in enumerate(re.findall(r"\bnamed ([\w-]+)", row.effect)[: state.MAX_NAMED]):
+            for slot, alias in enumerate(re.findall(r"\bnamed ([\w-]+)", row.effect)[: components.MAX_NAMED]):
                 named = [key for key, pair in self.aliases.items() if squash(alias) in map(squash, pair)]
                 self.rules.named_by[number][slot] = _members(named, self.aliases)
 
@@ -179,7 +193,7 @@ class Packer:
             x, y = ([_thousandths(each) for each in along] for along in (row.x, row.y))
             if len(x) != len(y) or not all(0 <= each <= TABLE for each in x + y):
                 raise InputError(f"crises.{key}: x and y need a number from 0 to 36 for each token.")
-            _limit(x, state.MAX_MAP, f"crises.{key}.x", "tokens")
+            _limit(x, components.MAX_MAP, f"crises.{key}.x", "tokens")
             fill(
                 self.rules.crises[number],
                 card=len(self.card_names),
@@ -240,9 +254,9 @@ def _pack_terrain(content: CrisisContent, rules: CrisisRules) -> list[str]:
         content.options.layout, {row.layout: 0 for row in content.terrain.values()}, "layout", "layout"
     )
     rows = {key: row for key, row in content.terrain.items() if squash(row.layout) == squash(layout)}
-    if not MIN_TERRAIN <= len(rows) <= state.MAX_TERRAIN:
+    if not MIN_TERRAIN <= len(rows) <= components.MAX_TERRAIN:
         raise InputError(
-            f"layout: {layout} has {len(rows)} terrain features, and needs {MIN_TERRAIN} to {state.MAX_TERRAIN}."
+            f"layout: {layout} has {len(rows)} terrain features, and needs {MIN_TERRAIN} to {components.MAX_TERRAIN}."
         )
     footprints = {key: _footprint(row) for key, row in rows.items()}
     for index, (key, (left, right, bottom, top)) in enumerate(footprints.items()):
@@ -261,7 +275,7 @@ def _pack_terrain(content: CrisisContent, rules: CrisisRules) -> list[str]:
 def _pack_options(content: CrisisContent, rules: CrisisRules) -> None:
     options = content.options
     ranges = [0, *map(_thousandths, options.ranges)]
-    if len(ranges) != state.MAX_RANGE + 1 or ranges != sorted(set(ranges)) or ranges[-1] > TABLE:
+    if len(ranges) != components.MAX_RANGE + 1 or ranges != sorted(set(ranges)) or ranges[-1] > TABLE:
         raise InputError("ranges: give five rising lengths, of at most 36 inches.")
     copied = (
         "points_to_win last_round draw_round max_power round_power actions tactics_taken collision_damage "

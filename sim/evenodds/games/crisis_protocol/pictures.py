@@ -9,25 +9,29 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from evenodds.engine.game import Array, Names, Observed
+from evenodds.games.crisis_protocol.components import INCH, SECURE
 from evenodds.games.crisis_protocol.narration import SQUARES, Event
 from evenodds.games.crisis_protocol.packing import MILLIMETRES
 from evenodds.games.crisis_protocol.schema import CrisisContent
-from evenodds.games.crisis_protocol.state import INCH, SECURE
 
-PANEL = 3.6  # inches of figure for one view of the table
+PANEL = 4  # inches of figure for one view of the table
 COLUMNS = 3
 MIDDLE_THIRD = slice(SQUARES // 3, 2 * SQUARES // 3)
 KEY = (
     "Diamonds are Secure tokens and stars are Extraction tokens, coloured if controlled or held. "
-    "Terrain shows its size.\nA pale base is injured, and a hatched one dazed."
+    "Terrain shows its size.\nA ringed base is injured, and a pale one dazed."
 )
 
 
-def _short(name: str) -> str:
-    return name.partition(",")[0].removeprefix("The ")
+def _numbers(deployment: dict[int, list[Any]]) -> dict[tuple[int, int], int]:
+    """The number on each base, by seat and character."""
+    pieces = sorted((seat, packed // 4) for seat, packed, _, _ in deployment[Event.SHOW_PIECE])
+    return {piece: number for number, piece in enumerate(pieces, 1)}
 
 
-def _draw_table(axes: Axes, content: CrisisContent, names: Names, shown: dict[int, list[Any]]) -> None:
+def _draw_table(
+    axes: Axes, content: CrisisContent, numbers: dict[tuple[int, int], int], shown: dict[int, list[Any]]
+) -> None:
     corners, bases = shown[Event.SHOW_TERRAIN], [row.base for row in content.characters.values()]
     for (_, size, left, bottom), (_, _, right, top) in zip(corners[::2], corners[1::2], strict=True):
         axes.add_patch(
@@ -41,13 +45,21 @@ def _draw_table(axes: Axes, content: CrisisContent, names: Names, shown: dict[in
     for seat, packed, x, y in shown[Event.SHOW_PIECE]:
         character, dazed, injured = packed // 4, packed & 2, packed & 1
         radius = bases[character] / MILLIMETRES / 2
-        look: dict[str, Any] = {"alpha": 0.45 if injured else 1, "hatch": "//////" if dazed else None}
-        axes.add_patch(Circle((x, y), radius, facecolor=f"C{seat}", edgecolor="black", lw=0.4, **look))
-        above = 1 if seat else -1
-        label = _short(names["character"][character])
-        axes.text(x, y + above * (radius + 0.7), label, ha="center", va="center", size=5.5, color=f"C{seat}")
+        look: dict[str, Any] = {"alpha": 0.45 if dazed else 1, "lw": 1.6 if injured else 0}
+        axes.add_patch(Circle((x, y), radius, facecolor=f"C{seat}", edgecolor="black", **look))
+        axes.text(
+            x,
+            y,
+            str(numbers[seat, character]),
+            ha="center",
+            va="center_baseline",
+            size=6,
+            color="white",
+            weight="bold",
+        )
     ticks = range(0, SQUARES + 1, 12)
     axes.set(xlim=(0, SQUARES), ylim=(0, SQUARES), xticks=ticks, yticks=ticks, aspect="equal")
+    axes.tick_params(labelsize=7)
     axes.grid(False)
     axes.spines[:].set_visible(True)
 
@@ -59,14 +71,17 @@ def replay(figure: Figure, content: CrisisContent, names: Names, events: Array) 
             views.append((f"Round {a}: {b} to {c}" if a else "Deployment", defaultdict(list)))
         elif kind > Event.SHOW_ROUND:
             views[-1][1][kind].append((seat, a, b / INCH, c / INCH))
-    rows = -(-len(views) // COLUMNS)
-    figure.set_size_inches(PANEL * COLUMNS, PANEL * rows + 0.6)
+    rows, numbers = -(-len(views) // COLUMNS), _numbers(views[0][1])
+    figure.set_size_inches(PANEL * COLUMNS + 2, PANEL * rows + 0.8)
     for number, (title, shown) in enumerate(views, 1):
         axes = figure.add_subplot(rows, COLUMNS, number)
-        _draw_table(axes, content, names, shown)
+        _draw_table(axes, content, numbers, shown)
         axes.set_title(title, size=9)
-    seats = [Circle((0, 0), color=f"C{seat}", label=f"Seat {seat + 1}") for seat in range(2)]
-    figure.legend(handles=seats, loc="outside upper right", ncols=2, frameon=False)
+    key = [
+        Circle((0, 0), color=f"C{seat}", label=f"{number}. {names['character'][character]} (seat {seat + 1})")
+        for (seat, character), number in numbers.items()
+    ]
+    figure.legend(handles=key, loc="outside right upper", frameon=False, fontsize=8)
     figure.supxlabel(KEY, size=8)
 
 

@@ -3,16 +3,13 @@
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.crisis_protocol.battlefield import larger_terrain, near_token, terrain_near, within
+from evenodds.games.crisis_protocol.components import MAX_SIZE, NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.dice import showing
 from evenodds.games.crisis_protocol.scene import Role, card_of, role
 from evenodds.games.crisis_protocol.state import (
     DEFENCE,
-    MAX_SIZE,
-    NONE,
     OFFENCE,
     Battle,
-    CrisisRules,
-    Kind,
     Pool,
     has,
     has_trait,

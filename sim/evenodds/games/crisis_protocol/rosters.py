@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from evenodds.engine.content import printed_name
 from evenodds.engine.editing import ContentError, overlay
 from evenodds.errors import InputError, find, nearest, slug, squash
+from evenodds.games.crisis_protocol.components import ROSTER_SIZE, SEATS
 from evenodds.games.crisis_protocol.schema import CrisisContent
-from evenodds.games.crisis_protocol.state import ROSTER_SIZE, SEATS
 
 MAX_BYTES = 100_000
 MAX_RESTRICTED = 2

@@ -9,6 +9,7 @@ from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.state import begin_round, playing
 from evenodds.games.crisis_protocol.abilities import offer_active_abilities, run, use
 from evenodds.games.crisis_protocol.attacks import declare_attack, offer_attacks
+from evenodds.games.crisis_protocol.components import NONE, SEATS, CrisisRules
 from evenodds.games.crisis_protocol.destinations import offer_destinations
 from evenodds.games.crisis_protocol.effects import possible
 from evenodds.games.crisis_protocol.harm import inflict
@@ -18,11 +19,8 @@ from evenodds.games.crisis_protocol.objectives import check_points, check_surviv
 from evenodds.games.crisis_protocol.reading import holds
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, cast, scene_of
 from evenodds.games.crisis_protocol.state import (
-    NONE,
-    SEATS,
     Battle,
     Choice,
-    CrisisRules,
     Step,
     Task,
     crisis_of,

@@ -7,10 +7,7 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, count_bits, lowest_bit
 from evenodds.games.crisis_protocol.battlefield import NO_ROOM, inches, put, room_for
-from evenodds.games.crisis_protocol.mission import any_member, roll_priority
-from evenodds.games.crisis_protocol.narration import Event, show_table, tell_place
-from evenodds.games.crisis_protocol.objectives import award
-from evenodds.games.crisis_protocol.state import (
+from evenodds.games.crisis_protocol.components import (
     EXTRACT,
     INCH,
     MAX_AFFILIATIONS,
@@ -19,17 +16,14 @@ from evenodds.games.crisis_protocol.state import (
     SEATS,
     SECURE,
     TABLE,
-    Battle,
-    Choice,
     CrisisRules,
     Kind,
-    Player,
     Squads,
-    Step,
-    has,
-    offer_each,
-    profile,
 )
+from evenodds.games.crisis_protocol.mission import any_member, roll_priority
+from evenodds.games.crisis_protocol.narration import Event, show_table, tell_place
+from evenodds.games.crisis_protocol.objectives import award
+from evenodds.games.crisis_protocol.state import Battle, Choice, Player, Step, has, offer_each, profile
 from evenodds.games.crisis_protocol.triggers import bring_into_play, fire
 from evenodds.games.crisis_protocol.words import Trait, Trigger
 from evenodds.kit.agenda import ask, pop

@@ -1,4 +1,4 @@
-"""The records of a game. Lengths are in thousandths of an inch, and sets are bit masks."""
+"""A game in progress. Sets of pieces, tokens, terrain and cards are bit masks."""
 
 from enum import IntEnum, auto
 from typing import Annotated
@@ -7,71 +7,35 @@ from evenodds.engine.choices import Legal, offer
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import lowest_bit
 from evenodds.engine.records import I8, I16, I32, I64, Flag, Vec
-from evenodds.engine.state import Row, Rules
+from evenodds.engine.state import Row
 from evenodds.engine.streams import Stream
-from evenodds.games.crisis_protocol.words import AttackType, Face, Tool, Trigger
+from evenodds.games.crisis_protocol.components import (
+    EXTRACT,
+    MAX_MAP,
+    MAX_TERRAIN,
+    ROSTER_SIZE,
+    SEATS,
+    TABLE,
+    Card,
+    Character,
+    Crisis,
+    CrisisRules,
+    Feature,
+)
+from evenodds.games.crisis_protocol.words import Face, Trigger
 from evenodds.kit.agenda import AgendaState, Frame
-from evenodds.kit.programs import Ability, Node, Script
 
-INCH = 1000
-TABLE = 36 * INCH
-TOKEN_RADIUS = INCH // 2
-SEATS = 2
-NONE = -1
 FACES = len(Face)
-TYPES = len(AttackType)
-MAX_RANGE = MAX_SIZE = 5
 BAND_BITS = 9
 BANDS = (TABLE >> BAND_BITS) + 1
-
-ROSTER_SIZE = 10
-MAX_CHARACTERS = MAX_TACTICS = MAX_CRISES = 62
-MAX_AFFILIATIONS = 30
-MAX_CARDS = 500
-MAX_ATTACKS = 6  # of one character
-MAX_POWERS = 10
-MAX_NAMED = 3
 MAX_PIECES = 30
-MAX_TERRAIN = 30
-MAX_MAP = 8  # tokens of one crisis
 MAX_TOKENS = 2 * MAX_MAP
 MAX_LISTENERS = 224
 MAX_MARKS = 64
 MAX_CLASHES = 16
 MAX_FRAMES = 96
-
-SECURE, EXTRACT = 0, 1
 OFFENCE, DEFENCE = 0, 1
 DISCARDED = -2  # in place of a token's holder
-
-
-class Kind(IntEnum):
-    """Of a card."""
-
-    ATTACK = 0
-    SUPERPOWER = auto()  # active or reactive
-    INNATE = auto()
-    LEADERSHIP = auto()
-    TACTIC = auto()
-    CRISIS = auto()
-
-
-class Shape(IntEnum):
-    SINGLE = 0
-    BEAM = auto()
-    AREA = auto()
-
-
-class Scoring(IntEnum):
-    SECURED = 0
-    CONTROLLED = auto()
-    HELD = auto()
-
-
-class Squads(IntEnum):
-    CHOSEN = 0
-    RANDOM = auto()
-    AFFILIATED = auto()
 
 
 class Ending(IntEnum):
@@ -143,131 +107,11 @@ class Choice(IntEnum):
     DROP = auto()  # x, y
 
 
-class Card:
-    """An attack, a superpower, a tactic or a crisis."""
-
-    script: Script
-    kind: I8
-    number: I16  # its row in its own table
-    enabled: Flag
-    affiliation: I8
-    sides: I8  # the sides and forms that have it, by `side_of`
-    types: I8
-    shape: I8
-    range: I8
-    strength: I8
-    cost: I8
-    ignores_sight: Flag
-    ignores_cover: Flag
-
-
-class Price:
-    """An ability's costs, read once when the content is packed."""
-
-    optional: Flag
-    by_active: Flag  # its condition begins with `self is active`
-    by_nobody: Flag  # a tactic that no one character plays
-    low: I8
-    high: I8
-    actor_pays: Flag
-    action: Flag
-    once: Flag
-    once_each: Flag
-    partner: I16  # the filters of a second payer
-
-
-class Character:
-    radius: I16
-    threat: I8
-    size: I8
-    speed: I8
-    defence: Annotated[Vec[I8], TYPES]
-    stamina: Annotated[Vec[I8], 2]  # healthy, injured
-    immune: Annotated[Vec[I16], 2]  # normal, transformed
-    traits: I16
-    affiliations: I32
-    leads: I32  # the affiliations that it has a leadership for
-    name: I16  # aliases
-    alter_ego: I16
-    namesakes: I64  # the characters with its alter ego, itself included
-    grunt: I8
-    attack_count: I8
-    power_count: I8
-    attacks: Annotated[Vec[I16], MAX_ATTACKS]
-    powers: Annotated[Vec[I16], MAX_POWERS]
-
-
-class Crisis:
-    card: I16
-    threat: I8
-    scoring: I8
-    points: I8
-    far_points: I8
-    max_held: I8
-    surcharge: I8
-    holder_traits: I16
-    token_count: I8
-    x: Annotated[Vec[I32], MAX_MAP]
-    y: Annotated[Vec[I32], MAX_MAP]
-
-
-class Feature:
-    """A flat-topped rectangle of terrain."""
-
-    left: I32
-    right: I32
-    bottom: I32
-    top: I32
-    size: I8
-
-
 class Bands:
     """An index of the terrain along one axis of the table, by bands of 2**BAND_BITS."""
 
     begun: Annotated[Vec[I32], BANDS]  # the features that begin in this band or before it
     unended: Annotated[Vec[I32], BANDS]  # those that end in it or after it
-
-
-class Roster:
-    characters: I64
-    tactics: I64
-    crises: Annotated[Vec[I64], 2]
-    pinned_squad: Flag
-    pinned_tactics: Flag
-
-
-class CrisisRules(Rules):
-    points_to_win: I8
-    last_round: I8
-    draw_round: I8
-    max_power: I8
-    round_power: I8
-    actions: I8
-    tactics_taken: I8
-    collision_damage: I8
-    collision_by_size: Flag
-    deploy_touching: Flag
-    threat: I8  # 0 leaves it to the mission
-    squads: I8
-    draft_priority: I8  # a seat, or NONE to roll
-    round_priority: I8
-    second_player_points: I8
-    scatter_terrain: Flag
-    terrain_count: I8
-    interactive: I32  # terrain
-    first_tactic: I16  # its card
-    ranges: Annotated[Vec[I32], MAX_RANGE + 1]
-    tools: Annotated[Vec[I32], len(Tool)]
-    rosters: Annotated[Vec[Roster], SEATS]
-    terrain: Annotated[Vec[Feature], MAX_TERRAIN]
-    characters: Annotated[Vec[Character], MAX_CHARACTERS]
-    crises: Annotated[Vec[Crisis], MAX_CRISES]
-    # For each tactic, the sets of characters that it names. A squad needs one of each to play it.
-    named_by: Annotated[Vec[Annotated[Vec[I64], MAX_NAMED]], MAX_TACTICS]
-    cards: Annotated[Vec[Card], MAX_CARDS]
-    abilities: Annotated[Vec[Ability], 1024]
-    prices: Annotated[Vec[Price], 1024]
-    nodes: Annotated[Vec[Node], 6144]
 
 
 class Piece:

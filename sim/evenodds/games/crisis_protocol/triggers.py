@@ -3,16 +3,9 @@
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import clear, copy
 from evenodds.engine.state import Fault, fail
+from evenodds.games.crisis_protocol.components import NONE, CrisisRules
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, cast, role, scene_of
-from evenodds.games.crisis_protocol.state import (
-    MAX_LISTENERS,
-    MAX_MARKS,
-    NONE,
-    Battle,
-    CrisisRules,
-    Task,
-    has,
-)
+from evenodds.games.crisis_protocol.state import MAX_LISTENERS, MAX_MARKS, Battle, Task, has
 from evenodds.games.crisis_protocol.words import Until
 from evenodds.kit.programs import END
 
