@@ -1,8 +1,8 @@
 """Side missions, the campaign log and the expert campaign."""
 
 import pytest
-from champions.positions import FILLER, QUIET, Position
 
+from champions.positions import FILLER, QUIET, Position
 from evenodds.games.champions import zones
 from evenodds.games.champions.state import Work
 from evenodds.games.champions.terms import Choice, Ending, Fate, Kind, Stat, Zone

@@ -1,8 +1,8 @@
 """Cards whose effects are more than a line of damage or threat."""
 
 import pytest
-from champions.positions import FILLER, QUIET, Position
 
+from champions.positions import FILLER, QUIET, Position
 from evenodds.games.champions.state import Work
 from evenodds.games.champions.terms import Choice, Stat, Zone
 

@@ -4,9 +4,9 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from champions.positions import Position
 
 import evenodds
+from champions.positions import Position
 from evenodds.engine.players import Player, Seated
 from evenodds.games.champions.game import GAME, SCENARIOS
 from evenodds.games.champions.state import Work

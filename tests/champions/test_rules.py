@@ -1,8 +1,8 @@
 """The core rules, with numbers worked out by hand."""
 
 import pytest
-from champions.positions import FILLER, QUIET, Position
 
+from champions.positions import FILLER, QUIET, Position
 from evenodds.games.champions.state import Work
 from evenodds.games.champions.terms import Choice, Ending, Stat, Zone
 

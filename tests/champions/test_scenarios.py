@@ -1,8 +1,8 @@
 """Each scenario's set-up and its own rules."""
 
 import pytest
-from champions.positions import QUIET, Position
 
+from champions.positions import QUIET, Position
 from evenodds.errors import InputError
 from evenodds.games.champions.game import GAME
 from evenodds.games.champions.state import Work

@@ -12,6 +12,7 @@ from evenodds.games.champions.bot.position import (
     lasting_worth,
     minion_harm,
     mission_work,
+    power_worth,
     threat_worth,
 )
 from evenodds.games.champions.bot.sketches import ENCOUNTER, HIT_POINT
@@ -27,7 +28,6 @@ from evenodds.games.champions.scopes import (
 )
 from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.terms import (
-    IDENTITY,
     PLAYER_CARD,
     Condition,
     Do,
@@ -40,6 +40,7 @@ from evenodds.games.champions.terms import (
     Stat,
     Target,
     Test,
+    Trigger,
     Zone,
 )
 from evenodds.kit.programs import END, Control, Node
@@ -67,7 +68,11 @@ def blow_worth(
             total += health_worth(rules, mind, t, victim, -damage)
         if overkill and damage > hp_left(victim):
             total += health_worth(rules, mind, t, identity(s, victim.seat), hp_left(victim) - damage)
-    return total // cases
+    return (
+        total
+        * (mind.sacrifice if victim.kind == Kind.ALLY and not overkill else mind.caution)
+        // (100 * cases)
+    )
 
 
 @kernel
@@ -109,7 +114,7 @@ def _card_worth(
     op, card = effect.op, s.board.cards[number]
     sign = 1 if card.kind & PLAYER_CARD else -1
     if op == Do.DAMAGE or op == Do.SUFFER:
-        return damage_worth(s, rules, mind, t, card, amount)
+        return damage_worth(s, rules, mind, t, card, amount) * (mind.toll if op == Do.SUFFER else 100) // 100
     if op == Do.ATTACK:
         worth = damage_worth(s, rules, mind, t, card, amount)
         if effect.c == Mark.OVERKILL and card.kind == Kind.MINION:
@@ -124,8 +129,7 @@ def _card_worth(
     if op == Do.STATUS:
         return _status_worth(s, mind, card, effect.c)
     if op == Do.READY or op == Do.EXHAUST:
-        power = max(stat(card, Stat.ATK), stat(card, Stat.THW))
-        worth = mind.ready + 40 * (power - 2) if card.kind & IDENTITY else mind.ally_use * power
+        worth = power_worth(mind, t, card) * mind.ready // 100 if card.kind != Kind.ALTER_EGO else mind.action
         if card.kind == Kind.ALLY and hp_left(card) == 1:
             worth //= 2
         return worth if op == Do.READY else 0 if number == source_of(scope) else -worth
@@ -141,7 +145,7 @@ def _card_worth(
         return (
             0
             if card.exhausted and not t.sketches[s.board.cards[source_of(scope)].face].readies
-            else amount * mind.tempo
+            else amount * mind.tempo * t.damage // POINT
         )
     if op == Do.GRANT_TRAIT:
         return POINT
@@ -177,10 +181,8 @@ def _move_worth(
                 + stat(card, Stat.ACCELERATION) * mind.acceleration
             )
             lingering = each_round * min(t.rounds_left, 40) // 10
-            lingering += (
-                4 * POINT if has(s.board.cards[card.host], Keyword.UNDYING) and t.rounds_left < 25 else 0
-            )
-            return lingering + (ENCOUNTER if op == Do.REMOVE else 0) if card.zone == Zone.PLAY else 0
+            lingering += 10 * POINT if has(s.board.cards[card.host], Keyword.UNDYING) else 0
+            return lingering + (mind.duty if op == Do.REMOVE else 0) if card.zone == Zone.PLAY else 0
         return (
             -hp_left(card) * t.mission_weight if op == Do.TO_MISSION else -ENCOUNTER if op >= Do.REVEAL else 0
         )
@@ -194,13 +196,19 @@ def _move_worth(
         return -keep * mind.leftover // 100 if card.zone != Zone.DECK else -keep // 8
     if op == Do.SWAP:
         top = faceup_card(s, seat_of(scope))
-        gain = keep_worth(s, rules, mind, t, top) - keep if top else mind.keep - keep
+        gain = keep_worth(s, rules, mind, t, top) - keep if top else mind.average - keep
         playing = (
             top != NONE and not s.board.players[seat_of(scope)].played_from_deck and event_of(scope) == 0
         )
+        if event_of(scope) and top:  # before the villain phase, a reaction is cheaper from the top
+            return (
+                mind.card
+                if rules.faces[card.face].hand_triggers >> Trigger.WOULD_ATTACK
+                else (gain - mind.average) // 3
+            )
         return -gain // 2 if playing and card.kind != Kind.RESOURCE else gain // 3
     if op == Do.TO_TOP or op == Do.SHUFFLE_IN:
-        return keep * mind.stack // (100 if op == Do.TO_TOP else 400)
+        return (keep - mind.average) * mind.stack // (100 if op == Do.TO_TOP else 400)
     return keep * mind.fetch // 100 + mind.card // 2 if op == Do.TO_HAND else keep if op <= Do.HIRE else 0
 
 
@@ -233,7 +241,7 @@ def target_worth(
     if op == Do.ACTIVATE:
         return _activation_worth(s, rules, mind, t, card, seat_of(scope))
     if op == Do.FLIP:
-        return 0 if card.kind == Kind.ALTER_EGO else POINT
+        return 0 if card.kind == Kind.ALTER_EGO else mind.retreat
     if op == Do.DEFEND:
         return ENCOUNTER
     if op == Do.SPECIAL:
@@ -348,8 +356,14 @@ def _effect_worth(
         return (-ENCOUNTER if effect.op == Do.REVEAL else 0), NONE
     card, at = seek(s, rules, scope, effect.a, 0)
     while card:
-        if affects(s, rules, scope, effect, card) or (t.planning and effect.op == Do.READY):
-            worth = target_worth(s, rules, mind, t, scope, effect, card, amount)
+        valid = affects(s, rules, scope, effect, card) or (t.planning and effect.op == Do.READY)
+        guarded = t.planning and effect.op == Do.ATTACK and not has(s.board.cards[card], Keyword.INVULNERABLE)
+        if valid or guarded:
+            worth = (
+                target_worth(s, rules, mind, t, scope, effect, card, amount)
+                * (100 if valid else mind.bypass)
+                // 100
+            )
             total += worth
             if chosen == NONE or worth > best:
                 best, chosen = worth, card
@@ -419,7 +433,7 @@ def ability_worth(
         total += worth
         scope, cost = with_it(scope, chosen) if chosen else scope, node.next
     if not t.planning and hindrance(s, rules, seat_of(scope), index) >= 0:
-        return total + POINT
+        return total + mind.shed
     if (
         rules.labels[index] & Label.DEFENSE
         and s.board.activation

@@ -13,12 +13,14 @@ from evenodds.games.champions.bot.position import (
     keep_worth,
     lasting_worth,
     mission_worth,
+    power_worth,
     survey,
     threat_worth,
 )
 from evenodds.games.champions.legality import (
     generated,
     has_room,
+    hindrance,
     means,
     own_ability,
     possible,
@@ -62,7 +64,7 @@ from evenodds.kit.programs import END
 
 # The order of a turn. Within a rank, the choice that is worth most goes first.
 RANK = 1 << 20
-LEAVE, LEFTOVERS, FOLLOW_UP, POWERS, EVENTS, BUILD, ENTER, RECOVER, PREPARE = range(1, 10)
+AFTER_LEAVING, LEAVE, LEFTOVERS, FOLLOW_UP, POWERS, EVENTS, BUILD, ENTER, RECOVER, PREPARE = range(1, 11)
 
 
 @kernel
@@ -155,7 +157,14 @@ def _plan(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, 
                     t.best[spent - weight] + gain,
                     t.sets[spent - weight] | 1 << item,
                 )
-    t.planning, t.chosen = False, t.sets[budget]
+    t.planning, t.chosen, t.hindered, t.fuelling = False, t.sets[budget], False, False
+    for item in range(t.count):
+        if t.chosen >> item & 1:
+            action = own_ability(s, rules, t.cards[item], Trigger.ACTION)
+            t.hindered |= (
+                s.board.cards[t.cards[item]].kind == Kind.EVENT and hindrance(s, rules, seat, action) >= 0
+            )
+            t.fuelling |= s.board.cards[t.cards[item]].kind == Kind.RESOURCE
 
 
 @kernel
@@ -205,13 +214,15 @@ def _rest_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thou
         + (alter_ego[Stat.HAND_SIZE] - hand) * mind.hand
         + t.sketches[hero.back].each_round * mind.knack // 100
     )
-    worth += max(health_worth(rules, mind, t, you, alter_ego[Stat.REC]) - mind.recover, 0)
-    worth -= health_worth(rules, mind, t, you, -min(max(damage, 0), hp_left(you)))
-    return (
-        worth
-        + threat_worth(s, rules, mind, t, s.board.cards[s.board.main_scheme], threat + 1 - t.counted)
-        - threat_worth(s, rules, mind, t, s.board.cards[s.board.main_scheme], -t.counted)
+    worth += (
+        max(health_worth(rules, mind, t, you, alter_ego[Stat.REC]) - mind.recover, 0) * mind.respite // 100
     )
+    worth -= health_worth(rules, mind, t, you, -min(max(damage, 0), hp_left(you))) * mind.shelter // 100
+    main = s.board.cards[s.board.main_scheme]
+    scheming = threat_worth(s, rules, mind, t, main, threat + 1 - t.counted) - threat_worth(
+        s, rules, mind, t, main, -t.counted
+    )
+    return worth + scheming * mind.exposure // 100
 
 
 @kernel
@@ -222,7 +233,7 @@ def _power_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Tho
         kind_of(choice) == Choice.ATTACK,
     )
     if second(choice) == NONE:
-        return mind.action * 3 // 4
+        return mind.shed
     face = rules.faces[card.face]
     if attacks:
         t.planning = has(card, Keyword.PIERCING)
@@ -237,12 +248,14 @@ def _power_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Tho
         worth, toll = threat_worth(s, rules, mind, t, target, -stat(card, Stat.THW)), face.thwart_cost
     if card.kind != Kind.ALLY:
         return worth + (health_worth(rules, mind, t, card, -toll) if toll else 0)
-    left = hp_left(card)
+    left, sketch = hp_left(card), t.sketches[card.face]
+    worth += (sketch.on_attack if attacks else sketch.on_thwart) * mind.perk // 100 if worth > 0 else 0
     if card.status[Condition.TOUGH] or face.script.triggers >> Trigger.ROUND_ENDS & 1:
         return worth
     loss = ally_worth(rules, mind, t, card, left) - ally_worth(rules, mind, t, card, left - toll)
-    if toll < left or count_in(s, Zone.PLAY, card.seat, Kind.ALLY) > 2:
-        loss = loss * mind.wear // 100
+    loss = loss * mind.wear // 100
+    if toll >= left and count_in(s, Zone.PLAY, card.seat, Kind.ALLY) <= 2 and not t.leaving:
+        loss += max(mind.last_use - t.block_penalty // 2, 0)
     return worth - loss - (t.block_penalty if attacks and toll - face.attack_cost >= left else 0)
 
 
@@ -271,8 +284,13 @@ def _use_score(
     worth = ability_worth(s, rules, mind, t, scope_of(s.seat, number, NONE, 0), ability)
     if worth <= 0:
         return -1
+    if rules.nodes[rules.abilities[ability].when].d == Kind.ALTER_EGO:
+        return RECOVER * RANK + worth
     if _uses_hand(rules, ability) or op == Do.ATTEMPT or op == Do.TO_HAND:
-        return LEFTOVERS * RANK + worth
+        if t.fuelling and t.sketches[s.board.cards[number].face].fuelled:
+            return EVENTS * RANK + worth
+        can_wait = t.leaving and rules.nodes[rules.abilities[ability].when].d == 0
+        return (0 if can_wait else LEFTOVERS) * RANK + worth
     return (
         PREPARE if t.sketches[s.board.cards[number].face].early or op == Do.HEAL else EVENTS
     ) * RANK + worth
@@ -286,16 +304,19 @@ def _play_score(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thou
     card = s.board.cards[number]
     sketch, worth = t.sketches[card.face], t.worths[item]
     if card.kind != Kind.EVENT:
+        anytime = card.zone == Zone.HAND and own_ability(s, rules, number, Trigger.WHEN_PLAYED) == 0
+        if anytime and card.kind == Kind.ALLY and t.leaving:  # the alter-ego may find more to pay with
+            return AFTER_LEAVING * RANK + worth
         return (PREPARE if card.zone == Zone.DECK else BUILD) * RANK + worth
     now = ability_worth(s, rules, mind, t, scope_of(s.seat, number, NONE, 0) | t.payment, second(choice))
-    if now <= 0:
+    if now <= 0 or (sketch.readies and not identity(s, s.seat).exhausted and now * 2 < worth):
         return -1
     if rules.nodes[rules.abilities[second(choice)].when].d == Kind.ALTER_EGO or (
         sketch.early and price(s, rules, s.seat, number, False) == 0
     ):
         return PREPARE * RANK + now
     if sketch.opener and s.board.players[s.seat].played == 0 and now * 3 >= worth * 2:
-        return PREPARE * RANK + 10 * POINT
+        return PREPARE * RANK + (11 if card.zone == Zone.DECK else 10) * POINT
     if sketch.early:
         return BUILD * RANK
     return (FOLLOW_UP if now < worth or sketch.readies else EVENTS) * RANK + now
@@ -316,15 +337,18 @@ def _turn_score(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thou
             and _recovers_instead(s, rules, mind, t, worth)
         ):
             return -1
-        return (EVENTS + 1 if second(choice) == NONE else POWERS) * RANK + worth
+        return (BUILD if second(choice) == NONE and t.hindered else POWERS) * RANK + worth
     if kind == Choice.RECOVER:
         worth = health_worth(rules, mind, t, you, stat(you, Stat.REC))
-        return RECOVER * RANK if worth > mind.recover or s.board.players[s.seat].changed_form else -1
+        return (
+            RECOVER * RANK
+            if (worth > mind.recover and t.rounds_left >= 10) or s.board.players[s.seat].changed_form
+            else -1
+        )
     if kind == Choice.CHANGE_FORM:
-        rest = _rest_worth(s, rules, mind, t)
         if you.kind == Kind.HERO:
-            return LEAVE * RANK if rest > 0 else -1
-        return ENTER * RANK if rest < mind.stay or t.rounds_left < 10 else -1
+            return LEAVE * RANK if t.leaving else -1
+        return ENTER * RANK if t.rounds_left < 10 or _rest_worth(s, rules, mind, t) < mind.stay else -1
     return 0
 
 
@@ -334,13 +358,8 @@ def _recovers_instead(
 ) -> bool:
     """A hero who is about to change form may keep the basic power for a recovery."""
     you = identity(s, s.seat)
-    if s.board.players[s.seat].changed_form or you.tokens == 0:
-        return False
     recovery = rules.faces[rules.faces[you.face].back].stats.numbers[Stat.REC]
-    return (
-        health_worth(rules, mind, t, you, recovery) > worth + mind.recover // 2
-        and _rest_worth(s, rules, mind, t) > 0
-    )
+    return t.leaving and health_worth(rules, mind, t, you, recovery) > worth + mind.recover // 2
 
 
 @kernel
@@ -351,13 +370,13 @@ def _payment_score(
     number, ability, typed = first(choice), second(choice), rules.nodes[task.node]
     icons = icon_total(generated(s, rules, number, ability, task.source, task.it))
     owed = shortfall(task.pool, task.amount, typed)
-    score = (min(icons, owed) - 2 * max(icons - owed, 0)) * mind.card
+    score = min(icons, owed) * mind.bulk - max(icons - owed, 0) * mind.waste
     if ability:
         return score + POINT + ability_worth(s, rules, mind, t, scope_of(s.seat, number, NONE, 0), ability)
     for item in range(t.count):
         if t.cards[item] == number and t.chosen >> item & 1:
             score -= t.worths[item] + 3 * POINT
-    return score - keep_worth(s, rules, mind, t, number) // 3
+    return score - keep_worth(s, rules, mind, t, number) * mind.hoard // 100
 
 
 @kernel
@@ -368,8 +387,15 @@ def _defense_score(
         return blow_worth(s, rules, mind, t, attack, s.board.cards[attack.it], 0)
     card = s.board.cards[first(choice)]
     if card.kind == Kind.ALLY:
-        return blow_worth(s, rules, mind, t, attack, card, 0) + max(mind.block - t.block_penalty // 2, 0)
-    return blow_worth(s, rules, mind, t, attack, card, stat(card, Stat.DEF)) - mind.defend
+        return (
+            blow_worth(s, rules, mind, t, attack, card, 0)
+            + max(mind.block - t.block_penalty // 2, 0) * mind.sacrifice // 100
+        )
+    return (
+        blow_worth(s, rules, mind, t, attack, card, stat(card, Stat.DEF))
+        - mind.defend
+        - power_worth(mind, t, card)
+    )
 
 
 @kernel
@@ -426,7 +452,10 @@ def _score(
         return _pick_score(s, rules, mind, t, task, number)
     if kind == Work.DISCARDING:
         opening_event = s.board.setting_up and s.board.cards[number].kind == Kind.EVENT
-        return mind.keep - keep_worth(s, rules, mind, t, number) // (3 if opening_event else 1)
+        return (
+            mind.keep
+            - keep_worth(s, rules, mind, t, number) * (mind.mulligan if opening_event else 100) // 100
+        )
     if kind == Work.INDIRECT:
         card = s.board.cards[number]
         return health_worth(rules, mind, t, card, -card.assigned - 1) - health_worth(
@@ -445,6 +474,8 @@ def choose(s: ChampionsState, rules: ChampionsRules, legal: Legal, mind: Weights
     survey(s, rules, mind, t)
     if task.kind == Work.TURN:
         _plan(s, rules, mind, t, 0)
+        free = identity(s, s.seat).kind == Kind.HERO and not s.board.players[s.seat].changed_form
+        t.leaving = free and _rest_worth(s, rules, mind, t) > 0
     elif task.kind == Work.PAY:
         _plan(s, rules, mind, t, shortfall(task.pool, task.amount, rules.nodes[task.node]))
     best, highest = legal.choices[0], -(1 << 40)

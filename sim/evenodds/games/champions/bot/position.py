@@ -120,7 +120,9 @@ def survey(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts)
             t.incoming += t.schemes[seat]
             t.counted = t.schemes[seat] if seat == s.seat else t.counted
     reprieve = heard_in_play(s, Trigger.COMPLETED) and s.board.stages > 0
-    t.last_stage = face_of(s, rules, s.board.main_scheme).next == NONE and not reprieve
+    t.stage_weight = (
+        mind.reprieve if reprieve else mind.early_stage if face_of(s, rules, s.board.main_scheme).next else -1
+    )
     t.villain_left = villain_hit_points(s, rules)
     t.rounds_left = (
         LONGEST if t.protected else min(t.villain_left * 10 // (mind.pace * rules.players), LONGEST)
@@ -128,6 +130,7 @@ def survey(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts)
     if s.board.mission:
         _survey_mission(s, rules, mind, t)
         t.rounds_left = max(t.rounds_left, 30 if t.premature else 0)
+    t.damage = mind.damage + mind.haste * t.rounds_left // 10 + max(20 - t.rounds_left, 0) * mind.race
     t.threat = mind.threat + mind.patience * t.rounds_left // 10
     main = s.board.cards[s.board.main_scheme]
     growth = (escalation(s, rules) * 10 + mind.inflow * rules.players) * t.rounds_left // 100
@@ -150,8 +153,8 @@ def _main_burden(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Tho
     target = stat(s.board.cards[s.board.main_scheme], Stat.TARGET)
     over = threat + t.incoming - target
     burden = threat * t.threat + _ramp(over + mind.margin * rules.players) * mind.alarm // rules.players
-    if not t.last_stage:
-        return burden * mind.early_stage // 100
+    if t.stage_weight >= 0:
+        return burden * t.stage_weight // 100
     return burden + mind.brink * ((1 if over >= 0 else 0) + (2 if threat >= target else 0))
 
 
@@ -216,7 +219,9 @@ def ally_worth(rules: ChampionsRules, mind: Weights, t: Thoughts, ally: Card, hi
     thwarts = min(
         (hit_points + face.thwart_cost - 1) // face.thwart_cost if face.thwart_cost else turns, turns
     )
-    uses = max(attack * attacks, thwart * thwarts) * mind.ally_use
+    uses = (
+        max(attack * attacks, thwart * thwarts) * mind.ally_use * (mind.siege if t.protected else 100) // 100
+    )
     block = (
         max(mind.block - t.block_penalty // 2, 0) if not face.script.triggers >> Trigger.ROUND_ENDS & 1 else 0
     )
@@ -239,6 +244,13 @@ def health_worth(rules: ChampionsRules, mind: Weights, t: Thoughts, friend: Card
         - lost
         + (after - before) * 10
     )
+
+
+@kernel
+def power_worth(mind: Weights, t: Thoughts, friend: Card) -> int:
+    """Of one use of a character's better power."""
+    damage = mind.prelate if t.protected else min(t.damage, 2 * mind.damage)
+    return max(stat(friend, Stat.ATK) * damage, stat(friend, Stat.THW) * t.threat, POINT)
 
 
 @kernel
@@ -268,14 +280,21 @@ def damage_worth(
     if card.kind == Kind.MINION:
         harm = minion_harm(s, rules, mind, t, card)
         return harm if dealt == left else harm * dealt * mind.share // (100 * left)
+    if left <= 0 and has(card, Keyword.UNDYING):
+        return 6 * POINT  # an attack opens the way to discarding what holds it up
     if t.protected:
         return dealt * mind.knockout
     if t.premature:
-        return -DECISIVE if dealt >= t.villain_left else dealt * POINT // (2 if t.villain_left > 8 else 8)
-    if dealt >= t.villain_left:
+        return (
+            -DECISIVE if dealt >= t.villain_left else dealt * mind.damage // (2 if t.villain_left > 8 else 8)
+        )
+    if 0 < t.villain_left <= dealt:
         return DECISIVE
-    race = max(20 - t.rounds_left, 0) * mind.race  # the last hit points are worth more than any defense
-    return dealt * (POINT + race) + (mind.finish if dealt == left and left else 0) + min(card.tokens, 20)
+    return (
+        dealt * t.damage
+        + (mind.finish if dealt == left and left else 0)
+        + dealt * mind.focus * card.tokens // (card.tokens + left + 1)
+    )
 
 
 @kernel
@@ -304,7 +323,7 @@ def lasting_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Th
 def keep_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, number: int) -> int:
     """Of having a card in hand: what it offers over its cost, or else its resources."""
     card, face = s.board.cards[number], face_of(s, rules, number)
-    spent = (icon_total(face.icons) * 2 - 1 + (1 if face.doubles else 0)) * mind.card * 2 // 3
+    spent = (icon_total(face.icons) * 2 - 1 + (1 if face.doubles else 0)) * mind.icon
     if card.kind & PLAYER_CARD == 0 or card.kind == Kind.RESOURCE or face.off:
         return spent
     if has_double(s, rules, number) or not has_room(s, rules, number, s.seat, NONE):

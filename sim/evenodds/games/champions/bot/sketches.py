@@ -57,7 +57,7 @@ class Sketcher:
     def __init__(self, rules: ChampionsRules, mind: Weights) -> None:
         self.rules, self.nodes = rules, rules.nodes
         self.each: dict[int, float] = {
-            Do.ATTACK: POINT,
+            Do.ATTACK: mind.damage,
             Do.THWART: mind.threat + 20,
             Do.REMOVE_THREAT: mind.threat + 20,
             Do.HEAL: HIT_POINT,
@@ -66,15 +66,15 @@ class Sketcher:
             Do.INDIRECT: -HIT_POINT,
             Do.DRAW: mind.card,
             Do.DISCOUNT: mind.card,
-            Do.STRENGTHEN: POINT,
+            Do.STRENGTHEN: mind.damage,
             Do.PREVENT: HIT_POINT,
         }
         self.flat: dict[int, float] = {
-            Do.READY: mind.ready,
+            Do.READY: 2 * mind.damage,
             Do.TO_HAND: 1.4 * mind.card,
             Do.GENERATE: mind.card,
-            Do.SWAP: 0.6 * mind.card,
-            Do.TO_TOP: 0.6 * mind.card,
+            Do.SWAP: 0.2 * mind.card,
+            Do.TO_TOP: 0.3 * mind.card,
             Do.SPEND: -mind.card,
             Do.CANCEL: ENCOUNTER + POINT,
             Do.REVEAL_TOP: -ENCOUNTER,
@@ -115,7 +115,7 @@ class Sketcher:
         amount, target = self.amount(node.b), self.nodes[node.a]
         several = TYPICAL_COUNT if target.op == Target.EACH else 1
         if node.op == Do.DAMAGE:
-            return several * amount * (-HIT_POINT if self.hits_friend(target) else POINT)
+            return several * amount * (-HIT_POINT if self.hits_friend(target) else self.mind.damage)
         if node.op == Do.STATUS:
             return ENCOUNTER * (1 if self.hits_friend(target) == (node.c == Condition.TOUGH) else -1)
         if node.op == Do.MODIFY:
@@ -137,7 +137,13 @@ class Sketcher:
             node = self.nodes[at]
             if node.op == Control.IF:
                 test = self.nodes[node.a]
-                chance = 1 / max(self.nodes[test.b].c, 2) if test.op == Test.AT_LEAST else 1 / 2
+                chance = (
+                    1 / max(self.nodes[test.b].c, 2)
+                    if test.op == Test.AT_LEAST
+                    else 1 / 4
+                    if test.op == Test.EXISTS
+                    else 1 / 2
+                )
                 total += chance * self.program(node.next, node.b) + (1 - chance) * self.program(
                     node.other, node.b
                 )
@@ -174,6 +180,9 @@ class Sketcher:
         )
         if face.kind & PLAYER_CARD and ability.trigger != Trigger.CONSTANT:
             worth = max(worth, 0)
+        if self.nodes[when.a].op == Target.SELF and not ability.condition:
+            sketch.on_attack += int(worth) if ability.trigger in (Trigger.ATTACKS, Trigger.ATTACKED) else 0
+            sketch.on_thwart += int(worth) if ability.trigger == Trigger.THWARTED else 0
         if ability.trigger == Trigger.WHEN_DEFEATED:
             sketch.parting += int(worth / 2)
         elif face.uses or face.counters:
@@ -217,7 +226,7 @@ def prepare(rules: Any, mind: Weights, thoughts: Thoughts) -> None:
     sketcher = Sketcher(rules, mind)
     for number in range(1, rules.face_count):
         face, sketch = rules.faces[number], thoughts.sketches[number]
-        sketch.once = sketch.each_round = sketch.parting = 0
+        sketch.once = sketch.each_round = sketch.parting = sketch.on_attack = sketch.on_thwart = 0
         for index in range(face.script.first, face.script.end):
             sketcher.add(sketch, face, rules.abilities[index])
             sketcher.note_level(thoughts, number, rules.nodes[rules.abilities[index].condition])
