@@ -104,9 +104,7 @@ def _intervals(figure: Figure, chart: Chart) -> None:
         if len(shown) < len(chart.labels)
         else ""
     )
-    figure.supxlabel("") if not chart.value_axis else axes.set_xlabel(
-        textwrap.fill(chart.value_axis + cut, 50)
-    )
+    axes.set_xlabel(textwrap.fill(chart.value_axis + cut, 50))
     axes.grid(axis="x")
     _legend(figure, chart)
 

@@ -112,11 +112,11 @@ def _describe_function(function: FunctionType, seen: set[int]) -> Iterator[objec
     yield from _describe(function.__defaults__, names, seen)
     for cell in function.__closure__ or ():
         yield from _describe(cell.cell_contents, names, seen)
-    for name in _globals_read(codes):
+    for name in globals_read(codes):
         yield from _describe(function.__globals__.get(name), names, seen)
 
 
-def _globals_read(codes: list[CodeType]) -> Iterator[str]:
+def globals_read(codes: list[CodeType]) -> Iterator[str]:
     """Only names that are loaded as globals: a field may share its name with a function."""
     for code in codes:
         extended = 0

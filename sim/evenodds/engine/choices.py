@@ -49,6 +49,14 @@ def offer(legal: Legal, kind: int, a: int = 0, b: int = 0, c: int = 0) -> None:
 
 
 @inline
+def offer_if(legal: Legal, allowed: bool, kind: int, a: int = 0, b: int = 0, c: int = 0) -> None:
+    """`offer` without a branch, for a condition that is hard to predict."""
+    count = legal.count
+    legal.choices[count & (MAX_CHOICES - 1)] = choice_of(kind, a, b, c)
+    legal.count = count + allowed
+
+
+@inline
 def is_legal(legal: Legal, choice: int) -> bool:
     found = False
     for index in range(legal.count):  # no early exit, which would be a branch that is hard to predict

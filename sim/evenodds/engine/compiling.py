@@ -75,7 +75,7 @@ class Kernel:
             call = inspect.signature(self.py_func).bind(*args, **named)
             call.apply_defaults()
             args = call.args
-        values = tuple(ctypes.addressof(each) if isinstance(each, RECORDS) else each for each in args)
+        values = tuple(map(_passed, args))
         return self.entry(tuple(map(_kind, args))).call(values)
 
     def __reduce__(self) -> Any:
@@ -88,8 +88,14 @@ class Kernel:
         return f"<kernel {self.py_func.__qualname__}>"
 
 
+def _passed(value: Any) -> Any:
+    if isinstance(value, RECORDS):
+        return ctypes.addressof(value)
+    return ctypes.addressof(value.contents) if isinstance(value, ctypes._Pointer) else value
+
+
 def _kind(value: Any) -> Any:
-    return value._type_ * 0 if isinstance(value, ctypes.Array) else type(value)
+    return value._type_ * 0 if isinstance(value, ctypes.Array | ctypes._Pointer) else type(value)
 
 
 def kernel(function: F) -> F:

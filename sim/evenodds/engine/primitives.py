@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from evenodds.engine.records import address
+from evenodds.engine.records import address, layout
 
 T = TypeVar("T")
 ALL_BITS = (1 << 64) - 1
@@ -58,3 +58,21 @@ def call_compiled(function: int, s: Any, rules: Any, legal: Any, mind: Any, scra
 def call_python(function: int, s: Any, rules: Any, legal: Any, mind: Any, scratch: Any) -> int:
     """Call back into a strategy that runs as plain Python."""
     raise NotImplementedError("interpreted code calls such a strategy as it does any other")
+
+
+class View:
+    """`View(Record)(memory)` reads the memory of a record, a `Vec` or an array as that type."""
+
+    def __init__(self, kind: Any) -> None:
+        self.layout = layout(kind)
+
+    @property
+    def fingerprint(self) -> str:
+        from evenodds.engine.internals.pointers import numba_type
+
+        return str(numba_type(self.layout))
+
+    def __call__(self, memory: Any) -> Any:
+        start = memory.ctypes.data if hasattr(memory, "ctypes") else address(memory)
+        is_span = hasattr(self.layout, "contents")
+        return ctypes.cast(start, self.layout) if is_span else self.layout.from_address(start)

@@ -50,9 +50,10 @@ def _compile(setup: Setup) -> None:
 class Threads:
     """Kernels release the GIL, so threads scale and share the compiled code."""
 
+    name = "threads"
     chunk_seconds = 0.05
     most_rows = 100_000
-    has_events = True
+    fewest_games = 1  # that keep the machine busy
 
     def __init__(self, jobs: int | None, stack: ExitStack, scheduler: str | None) -> None:
         self.asked_jobs, self.stack, self.scheduler = jobs, stack, scheduler
@@ -93,6 +94,7 @@ class Threads:
 
 
 class Processes(Threads):
+    name = "processes"
     chunk_seconds = 0.2
 
     def compile(self, setup: Setup) -> None:
@@ -113,6 +115,7 @@ def _version() -> str:
 
 
 class Dask(Threads):
+    name = "dask"
     chunk_seconds = 0.5
     most_rows = 250_000
 

@@ -157,4 +157,6 @@ class Runner:
         if batch.keep_rows or batch.reduce:
             wanted = min(wanted, max(self.backend.most_rows * min(variants, 8) // variants, 1))
         trusted = GROWTH * pace.games / variants
-        return max(int(min(wanted, trusted, left)), 1), min(wanted, left) <= trusted
+        return min(max(int(min(wanted, trusted)), self.backend.fewest_games), left), min(
+            wanted, left
+        ) <= trusted

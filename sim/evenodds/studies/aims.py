@@ -93,7 +93,6 @@ def _has_effect(setup: Setup, knob: Knob) -> bool:
     if in_play and "." in knob.key and knob.key.rpartition(".")[0] not in in_play(setup.content):
         return False
     try:
-        return any(setup.changed([knob.at(end))
-        )
+        return any(setup.changed([knob.at(end)]).identity != setup.identity for end in (knob.low, knob.high))
     except InputError:
         return False

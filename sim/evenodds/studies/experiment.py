@@ -29,12 +29,19 @@ COMMANDS = (
     "impact",
     "tune",
     "report",
+    "observe",
 )
 PATHS = ("content", "deck", "roster")
 MAX_STUDIES = 500
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "<=": operator.le, ">=": operator.ge, "==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt, "=": operator.eq,
-}  # fmt: skip
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
+}
 EXPECTATION = re.compile(rf"\s*([\w .-]+?)\s*({'|'.join(COMPARISONS)})\s*(\S.*?)\s*")
 
 
@@ -204,7 +211,10 @@ def experiment(file: Any, **given: Any) -> Experiment:
             f"evenodds experiment {file}",
             bool(missed),
         )
-        done.results = results
+        done.results, done.kept = (
+            results,
+            {"studies": {name: each.stored() for name, each in results.items()}},
+        )
         if folder:
             save(folder, done)
     return done

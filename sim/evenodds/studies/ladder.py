@@ -92,7 +92,8 @@ def _levels(study: Study, players: Sequence[Player]) -> Result:
         for name, each, rate in zip(names, played, rates, strict=True)
     ]
     worst, best = (pick(range(len(players)), key=lambda at: rates[at].value) for pick in (min, max))
-    claim = f"Skill takes the win rate from {percent(rates[worst].value)} with {names[worst]} to {percent(rates[best].value)} with {names[best]}"
+    ends = [f"{percent(rates[at].value)} with {names[at]}" for at in (worst, best)]
+    claim = f"Skill takes the win rate from {ends[0]} to {ends[1]}"
     chart = Chart(
         "intervals",
         claim,

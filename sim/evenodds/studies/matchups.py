@@ -19,7 +19,7 @@ from evenodds.runs.setup import Setup, listed
 from evenodds.runs.tables import side_shares
 from evenodds.stats import ratings, verdicts
 from evenodds.stats.intervals import Estimate, wilson
-from evenodds.studies.result import Result, Sheet, cells, percent, spread, triples
+from evenodds.studies.result import Result, Sheet, cells, percent, triples
 from evenodds.studies.study import Sample, Study, Verb
 
 STRATEGY = "strategy"
@@ -251,9 +251,11 @@ def _rated(
         if len(setup.sides) > 1
         else "The team's wins"
     )
-    claim = f"{who} by {axis.name} run from {percent(shares[-1].value)} with {levels[-1]} to {percent(shares[0].value)} with {levels[0]}"
+    low, high = (f"{percent(shares[at].value)} with {levels[at]}" for at in (-1, 0))
+    claim = f"{who} by {axis.name} run from {low} to {high}"
     verdict = verdicts.balance(shares, fair, study.tolerance)
-    finding = f"{verdict.capitalize()} (tolerance {100 * study.tolerance:g} points). {who} by {axis.name} run from {spread(shares[-1])} with {levels[-1]} to {spread(shares[0])} with {levels[0]}, against {against}."
+    margin = f"each within {100 * max(each.half_width for each in shares):.1f} points"
+    finding = f"{verdict.capitalize()} (tolerance {100 * study.tolerance:g} points). {claim} ({margin}), against {against}."
     band = [fair - study.tolerance, fair + study.tolerance] if setup.competitive else list(study.band)
     chart = Chart(
         "intervals",

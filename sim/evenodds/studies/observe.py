@@ -25,5 +25,6 @@ def observe(study: Study) -> Result:
             [{"bin": each, "count": count, "total": total} for each, count, total in rows if count],
         )
     result = Result(f"Counted over {sample.games:,} games.", {"games": sample.games}, sheets)
+    result.kept["observed"] = {"setup": setup.describe(), "tallies": observed.tallies}
     vars(result).update(observed._asdict())
     return result

@@ -141,6 +141,7 @@ class Result:
     command: str = ""  # that repeats it
     failed: bool = False
     files: dict[str, bytes] = field(default_factory=dict)  # more for `--out`
+    kept: dict[str, Any] = field(default_factory=dict)  # stored with it for a report, and not shown
     fetch_games: "Callable[[], pd.DataFrame] | None" = None
 
     def __getattr__(self, name: str) -> Any:
@@ -168,7 +169,8 @@ class Result:
 
     def stored(self) -> dict[str, Any]:
         kept = {
-            name: getattr(self, name) for name in ("finding", "data", "notes", "lines", "command", "failed")
+            name: getattr(self, name)
+            for name in ("finding", "data", "notes", "lines", "command", "failed", "kept")
         }
         sheets = {name: asdict(sheet) for name, sheet in self.sheets.items()}
         return dict(plain({**kept, "sheets": sheets, "charts": [asdict(chart) for chart in self.charts]}))

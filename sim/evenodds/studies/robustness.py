@@ -116,7 +116,7 @@ def robustness(study: Study, sets: int = STAND_IN_SETS) -> Result:
         spread = f" Across {len(drawn)} other sets of stand-ins, seat 1 wins from {percent(low)} to {percent(high)} ({told})."
     label = _label(found[0], found[1 : len(names)], found[len(names) :])
     claim = {
-        "robust": f"The verdict, {found[0]}, survives {'every other reading and set of stand-ins tried' if len(setups) > 1 else 'as nothing is open'}",
+        "robust": f"The verdict, {found[0]}, survives all {len(setups) - 1} other rulings and sets of stand-ins tried",
         UNDECIDED: f"At {sample.games:,} games a condition, it is undecided whether the verdict survives",
     }.get(label, f"The verdict {label}")
     band = list(standings[0].band(study))

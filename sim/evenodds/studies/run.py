@@ -28,10 +28,9 @@ def play(
     setup, games = study.setup, study.size(1)
     if table is None:
         table = not study.runner.folder and games * dtype_of(setup.game.row).itemsize <= KEPT_BYTES
-    listening = study.runner.backend.has_events
     always = tuple(name for name, tally in setup.game.tallies.items() if tally.always)
     keep = table and not study.runner.folder
-    batch = study.batch([setup], [""], tallies=always, drama=setup.competitive and listening, keep_rows=keep)
+    batch = study.batch([setup], [""], tallies=always, drama=setup.competitive, keep_rows=keep)
 
     def read(sample: Sample) -> tuple[Standings, float]:
         standings = Standings(setup, sample.sums[0])
@@ -66,7 +65,7 @@ def play(
             if (text := _told(value))
         ]
         data, sheets["figures"] = data | extra, Sheet("More figures", rows)
-    charts = [*standings.length_chart(), *standings.drama_chart()]
+    charts = [*standings.length_chart(), *standings.drama_chart(), *standings.endings_chart()]
     result = Result(
         "", data, sheets, charts, _health(standings, study, sample), fetch_games=_fetcher(study, sample)
     )

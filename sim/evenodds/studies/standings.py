@@ -81,6 +81,20 @@ class Standings:
         ]
         return Sheet("Endings", sorted(rows, key=lambda row: -row["games"]), {"share": "percent"})  # type: ignore[operator]
 
+    def endings_chart(self) -> list[Chart]:
+        rows = self.endings().rows
+        shares = [wilson(row["share"], self.games, critical(len(rows))) for row in rows]
+        title = f"The commonest ending, in {percent(shares[0].value)} of games: {rows[0]['ending']}"
+        chart = Chart(
+            "intervals",
+            title,
+            [row["ending"] for row in rows],
+            {"games": triples(shares)},
+            "Share of games (%)",
+            percent=True,
+        )
+        return [chart] * (len(rows) > 1)
+
     def length(self) -> dict[str, Any]:
         """A quantile is None where it falls among games that did not finish."""
         shares = {"p10": 0.1, "median": 0.5, "p90": 0.9}

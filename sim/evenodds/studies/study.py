@@ -94,6 +94,7 @@ class Study:
     precision: float | None = None
     stops_early: bool = False
     seconds: float = USUAL_SECONDS  # of one job's time, for a study that picks its own size
+    usual_scale: int = 1  # times each study's usual size
     max_minutes: float = MAX_MINUTES
     stores_rows: bool = True
     sizes: list[int] = field(default_factory=list)  # those picked so far, shared with studies within this one
@@ -122,7 +123,11 @@ class Study:
         """Games for each of so many variants: as asked, or as many as suit the game's speed."""
         if self.games:
             return self.games
-        seconds, usual = (STOPPING_SECONDS, STOPPING_GAMES) if self.stops_early else (self.seconds, usual)
+        seconds, usual = (
+            (STOPPING_SECONDS, STOPPING_GAMES)
+            if self.stops_early
+            else (self.seconds, usual * self.usual_scale)
+        )
 
         def pick() -> int:
             affordable = seconds / variants / self.runner.seconds_per_game(setup or self.setup)
@@ -199,7 +204,7 @@ def command_line(name: str, study: Study, asked: Mapping[str, Any]) -> str:
     if (
         not study.games
         and len(study.sizes) == 1
-        and name not in ("tune", "sensitivity")
+        and name not in ("tune", "sensitivity", "report")
         and not study.stops_early
     ):
         words = ["--games", str(study.sizes[0])]

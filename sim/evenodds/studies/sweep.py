@@ -64,7 +64,8 @@ def sweep(study: Study, vary: Any = None, metric: str | None = None) -> Result:
     known = [at for at in range(count) if not math.isnan(estimates[at].value)] or [0]
     low, high = (pick(known, key=lambda at: estimates[at].value) for pick in (min, max))
     show, told = FORMATS[main.unit], main.told(base)
-    claim = f"{told[0].upper()}{told[1:]} runs from {show(estimates[low].value)} at {labels[low]} to {show(estimates[high].value)} at {labels[high]}"
+    ends = [f"{show(estimates[at].value)} at {labels[at]}" for at in (low, high)]
+    claim = f"{told[0].upper()}{told[1:]} runs from {ends[0]} to {ends[1]}"
     fine = [
         label for label, row in zip(labels, rows, strict=True) if row["verdict"] in ("balanced", "on-target")
     ]

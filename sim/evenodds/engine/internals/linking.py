@@ -134,7 +134,7 @@ def _unit(kernel: Kernel, args: tuple[Any, ...]) -> Unit:
     if key not in _units:
         unit: Unit | None = store.load(key)
         if unit is None or not all(map(_has_piece, unit.pieces)):
-            returns = DECLARED.get(_hints(kernel).get("return")) if kernel.converts_result else None
+            returns = declared_result(kernel)
             result = _compile(kernel.py_func, args, returns, inner=True, inline=kernel.inline)
             library = result.library
             own = _keep(library._final_module, "kernel-")
@@ -150,6 +150,14 @@ def _unit(kernel: Kernel, args: tuple[Any, ...]) -> Unit:
 
 def _hints(kernel: Kernel) -> dict[str, Any]:
     return get_type_hints(kernel.py_func, include_extras=True)
+
+
+def declared_result(kernel: Kernel) -> Any:
+    return DECLARED.get(_hints(kernel).get("return")) if kernel.converts_result else None
+
+
+def allow_deep_calls() -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), COMPILER_DEPTH))
 
 
 def parameter_types(kernel: Kernel, given: dict[str, Any]) -> tuple[Any, ...]:
@@ -262,7 +270,7 @@ def entry(kernel: Kernel, given: tuple[Any, ...]) -> Entry:
     names = inspect.signature(kernel.py_func).parameters
     kinds = parameter_types(kernel, dict(zip(names, map(type_of, given), strict=True)))
     key = _key("entry", kernel, kinds)
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), COMPILER_DEPTH))
+    allow_deep_calls()
     if (stored := store.load(key)) is not None:
         result = compiler.CompileResult._rebuild(cpu_target.target_context, *stored)
     else:

@@ -1,14 +1,16 @@
 """The compiled forms of `engine.primitives`: the few operations that kernels cannot spell out."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import templates
+from numba.core.typing.typeof import typeof_impl
 
 from evenodds.engine import primitives
-from evenodds.engine.internals.pointers import BYTE, WORD, Pointer, lowerings, typings, widened
+from evenodds.engine.internals.pointers import BYTE, WORD, Pointer, lowerings, numba_type, typings, widened
 
 Emit = Callable[[Any, Any, Any, Any], Any]
 ADDRESSES = types.UniTuple(types.int64, 5)
@@ -95,3 +97,30 @@ def _call_python(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def as_pointer(builder: Any, value: Any) -> Any:
     return builder.inttoptr(value, BYTE.as_pointer())
+
+
+@typeof_impl.register(primitives.View)
+def _typeof_view(view: primitives.View, _: Any) -> Any:
+    return view_type(view)
+
+
+@cache
+def view_type(view: primitives.View) -> Any:
+    class Typing(templates.AbstractTemplate):
+        key = _view
+
+        def generic(self, args: Any, kws: Any) -> Any:
+            return numba_type(view.layout)(*args)
+
+    return types.Function(Typing)
+
+
+def _view() -> None:
+    """The key under which every view is lowered."""
+
+
+@lowerings.lower(_view, types.Any)
+def _reinterpret(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    (given,), (memory,) = signature.args, args
+    start = memory if isinstance(given, Pointer) else context.make_array(given)(context, builder, memory).data
+    return builder.bitcast(start, BYTE.as_pointer())

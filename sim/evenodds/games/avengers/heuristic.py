@@ -22,6 +22,7 @@ from evenodds.games.avengers.words import Effect
 from evenodds.kit.agenda import current
 from evenodds.kit.choosing import best_by
 from evenodds.kit.programs import END
+from evenodds.kit.property.board import wrapped
 
 NEVER = -1 << 30
 
@@ -40,20 +41,11 @@ class Weights(Mind):
 @inline
 def _landing(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, steps: int) -> int:
     """What it is worth to the seat that the mover goes this far."""
-    mover, gain = s.mover, steps * mind.stride
-    space = s.position[mover] + steps
-    while space >= rules.size:
-        space -= rules.size
-    kind = rules.spaces[space].kind
-    if kind == Kind.LOCATION:
-        return weighed(rules, seat, mover, gain) + visiting(s, rules, seat, mover, space)
-    if kind == Kind.SHIELD:
-        gain += mind.shield_card
-    elif kind == Kind.VILLAINS:
-        gain -= mind.villains_card
-    elif kind == Kind.GO_TO_JAIL:
-        gain -= mind.jail + rules.jail_fee + (space - rules.jail) * mind.stride
-    return weighed(rules, seat, mover, gain)
+    space = wrapped(s.position[s.mover] + steps, rules.size)
+    kind, jailed = rules.spaces[space].kind, mind.jail + rules.jail_fee + (space - rules.jail) * mind.stride
+    gain = (kind == Kind.SHIELD) * mind.shield_card - (kind == Kind.VILLAINS) * mind.villains_card
+    gain += steps * mind.stride - (kind == Kind.GO_TO_JAIL) * jailed
+    return weighed(rules, seat, s.mover, gain) + visiting(s, rules, seat, s.mover, space)
 
 
 @kernel
@@ -154,7 +146,7 @@ def _power_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int
         plain = _landing(s, rules, mind, seat, rolled)
         for steps in range(rolled + 1, rolled + node.a + 1):
             restored = s.position[seat] + steps >= rules.size
-            gain = max(gain, _landing(s, rules, mind, seat, steps) - plain + (keep if restored else 0))
+            gain = max(gain, _landing(s, rules, mind, seat, steps) - plain + keep * restored)
     elif node.op == Effect.SWAP:
         for other in range(rules.players):
             if not s.jailed >> other & 1:

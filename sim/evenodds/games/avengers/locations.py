@@ -35,13 +35,15 @@ def has_marker(s: AvengersState, rules: AvengersRules, seat: int) -> bool:
 
 @inline
 def can_save(s: AvengersState, rules: AvengersRules, seat: int, space: int) -> bool:
-    return s.power[seat] >= rules.spaces[space].cost and has_marker(s, rules, seat)
+    return (s.power[seat] >= rules.spaces[space].cost) & has_marker(s, rules, seat)
 
 
 @inline
 def power_up_due(s: AvengersState, rules: AvengersRules, space: int, owner: int) -> int:
     location = rules.spaces[space]
-    return location.power_up * (rules.set_multiplier if holds_all(s.deeds.held[owner], location.group) else 1)
+    return location.power_up * (
+        1 + holds_all(s.deeds.held[owner], location.group) * (rules.set_multiplier - 1)
+    )
 
 
 @kernel

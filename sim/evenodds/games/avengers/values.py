@@ -10,6 +10,7 @@ from evenodds.kit.property.holdings import holds_all
 
 # Visits that one location still gets from all seats, in percent, by how many are unsaved (to 8 or more).
 VISITS = (0, 85, 125, 150, 170, 185, 195, 205, 215)
+SPREAD = (65536, 65536, 32768, 21845, 16384, 13107)  # 65536 over the number of rivals
 DECISIVE = 600
 
 
@@ -19,7 +20,7 @@ def income(s: AvengersState, rules: AvengersRules, seat: int, space: int) -> int
     location = rules.spaces[space]
     whole = holds_all(s.deeds.held[seat] | 1 << space, location.group)
     visits = VISITS[min(count_bits(s.deeds.unowned), len(VISITS) - 1)]
-    return location.power_up * (2 * rules.set_multiplier - 1 if whole else 1) * visits // 100
+    return location.power_up * (1 + whole * 2 * (rules.set_multiplier - 1)) * visits // 100
 
 
 @kernel
@@ -38,11 +39,8 @@ def lead(s: AvengersState, rules: AvengersRules, seat: int, saver: int, gain: in
 @inline
 def weighed(rules: AvengersRules, seat: int, gainer: int, gain: int) -> int:
     """A rival's gain is the seat's loss, spread over its rivals."""
-    return (
-        gain
-        if gainer == seat
-        else -gain * (65536, 65536, 32768, 21845, 16384, 13107)[rules.players - 1] >> 16
-    )
+    spread = SPREAD[rules.players - 1]
+    return gain * ((gainer == seat) * (SPREAD[0] + spread) - spread) >> 16
 
 
 @inline
@@ -56,15 +54,17 @@ def saving(s: AvengersState, rules: AvengersRules, seat: int, saver: int, space:
 
 @inline
 def visiting(s: AvengersState, rules: AvengersRules, seat: int, mover: int, space: int) -> int:
-    """What it is worth to the seat that the mover lands on the location."""
-    owner = s.deeds.owner[space]
-    if owner < 0:
-        able = can_save(s, rules, mover, space)
-        return saving(s, rules, seat, mover, space, rules.spaces[space].cost) if able else 0
-    if owner == mover or s.jailed >> owner & 1:
-        return 0
-    paid = min(power_up_due(s, rules, space, owner), s.power[mover])
-    return weighed(rules, seat, owner, paid) + weighed(rules, seat, mover, -paid)
+    """What it is worth to the seat that the mover lands there. Conditions multiply, as branches would mispredict."""
+    cost, owner = rules.spaces[space].cost, s.deeds.owner[space]
+    saves = (s.deeds.unowned >> space & 1) & can_save(s, rules, mover, space)
+    payee = max(owner, 0)
+    due = (owner >= 0) & ~(s.jailed >> payee) & (owner != mover)
+    paid = due * min(power_up_due(s, rules, space, payee), s.power[mover])
+    return (
+        saves * saving(s, rules, seat, mover, space, cost)
+        + weighed(rules, seat, payee, paid)
+        - weighed(rules, seat, mover, paid)
+    )
 
 
 @kernel

@@ -5,7 +5,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.records import I32
 from evenodds.engine.strategy import Mind, NoScratch, parameter
-from evenodds.games.classic.estate import buildable, lifting_cost, net_worth
+from evenodds.games.classic.estate import buildable, lifting_cost, mortgage_value, net_worth
 from evenodds.games.classic.state import Choice, ClassicRules, ClassicState, Work
 from evenodds.kit.agenda import current
 from evenodds.kit.choosing import best_by
@@ -73,11 +73,12 @@ def _trade_gain(
 
 
 @kernel
-def _wants_cash(s: ClassicState, rules: ClassicRules, seat: int) -> bool:
+def _next_house(s: ClassicState, rules: ClassicRules, seat: int) -> int:
+    """The price of the next house on a street that has fewer than three, or 0."""
     sites = buildable(s, rules, seat)
     while sites and s.level[lowest_bit(sites)] >= BEST_LEVEL:
         sites &= sites - 1
-    return sites != 0
+    return rules.spaces[lowest_bit(sites)].house_cost if sites else 0
 
 
 @kernel
@@ -99,8 +100,6 @@ def _business(
         if lifting_cost(rules, space) > spare:
             return -1
         return URGENT if s.monopolies >> space & 1 else -1 if hungry else IDLE + place.price
-    if kind == Choice.MORTGAGE:
-        return IDLE - place.rents[0] * IDLE // (place.price + 1) // 2 if hungry else -1
     partner, cash = s.deeds.owner[space], third(choice)
     gain = _trade_gain(s, rules, mind, seat, partner, space, second(choice), cash)
     if (
@@ -114,13 +113,19 @@ def _business(
 
 @kernel
 def _manage(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights) -> int:
-    spare, hungry = _spare(s, rules, mind, s.seat), mind.borrowing != 0 and _wants_cash(s, rules, s.seat)
-    best, highest = legal.choices[0], 0
+    spare, needed = _spare(s, rules, mind, s.seat), mind.borrowing * _next_house(s, rules, s.seat)
+    best, highest, pawn, raised = legal.choices[0], 0, 0, 0
     for index in range(1, legal.count):
-        worth = _business(s, rules, mind, legal.choices[index], spare, hungry)
-        if worth > highest:
-            best, highest = legal.choices[index], worth
-    return best
+        choice = legal.choices[index]
+        if kind_of(choice) == Choice.MORTGAGE:
+            raised += mortgage_value(rules, first(choice))
+            if pawn == 0 or s.rent[first(choice)] < s.rent[first(pawn)]:
+                pawn = choice
+        else:
+            worth = _business(s, rules, mind, choice, spare, needed > 0)
+            if worth > highest:
+                best, highest = choice, worth
+    return pawn if highest == 0 and spare < needed <= spare + raised and needed > 0 else best
 
 
 @inline

@@ -1,12 +1,13 @@
 """A practised player. It prices a property by the rent that it will bring, and saves its cards for large rents."""
 
-from evenodds.engine.choices import first, kind_of, second, third
+from evenodds.engine.choices import Legal, choice_of, first, kind_of, second, third
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.records import I32
-from evenodds.engine.strategy import Mind, parameter
-from evenodds.games.rivals.money import rival
-from evenodds.games.rivals.state import CHANCE, Choice, RivalsRules, RivalsState, Work
+from evenodds.engine.strategy import Mind, NoScratch, parameter
+from evenodds.games.rivals.money import MOST_BIDS, rival
+from evenodds.games.rivals.rent import Rent
+from evenodds.games.rivals.state import CHANCE, COMMUNITY_CHEST, Choice, RivalsRules, RivalsState, Work
 from evenodds.games.rivals.words import Effect
 from evenodds.kit.agenda import current
 from evenodds.kit.choosing import best_by
@@ -31,7 +32,7 @@ def _rent_added(rules: RivalsRules, held: int, space: int) -> int:
     """The rent that the property adds to the others held."""
     place = rules.spaces[space]
     whole = holds_all(held | 1 << space, place.group)
-    return place.value * (1 + count_bits(place.group) * (rules.set_multiplier - 1) if whole else 1)
+    return place.value * (1 + whole * count_bits(place.group) * (rules.set_multiplier - 1))
 
 
 @kernel
@@ -57,18 +58,18 @@ def _dear(s: RivalsState, mind: Weights, payer: int, amount: int) -> int:
     return amount + max(amount - s.money[payer], 0) * (mind.horizon - 100) // 100
 
 
-@kernel
+@inline
 def _can_bargain(s: RivalsState, rules: RivalsRules, mind: Weights) -> bool:
-    """Whether a property is cheap enough to give for this rent. The terms are weighed once asked for."""
+    """Whether the rival, being like-minded, might take a property for this rent. That needs a payer who is short."""
+    if s.money[s.seat] >= s.rent:
+        return False
     held, relief = s.deeds.held[s.seat], _dear(s, mind, s.seat, s.rent)
     while held:
-        space = lowest_bit(held)
-        if (
-            rules.spaces[space].value * mind.horizon < 100 * relief
-            and _gain(s, rules, mind, s.seat, space, NO_SPACE, relief) > 0
-        ):
-            return True
+        gives = lowest_bit(held)
         held &= held - 1
+        cheap = rules.spaces[gives].value * mind.horizon < 100 * relief
+        if cheap and _gain(s, rules, mind, s.seat, gives, NO_SPACE, relief) > 0:
+            return _gain(s, rules, mind, rival(s.seat), NO_SPACE, gives, -relief) > -relief // 2
     return False
 
 
@@ -90,10 +91,18 @@ def _card_worth(s: RivalsState, rules: RivalsRules, mind: Weights, card: int) ->
     return (_dear(s, mind, frame.seat, s.rent * times) // times - mind.card_rent + 1) * times
 
 
-@kernel
-def _other_worth(s: RivalsState, rules: RivalsRules, mind: Weights, choice: int) -> int:
+@inline
+def _contested(s: RivalsState, rules: RivalsRules, space: int) -> int:
+    """What an unowned property adds for one player, and denies the other."""
+    return _rent_added(rules, s.deeds.held[0], space) + _rent_added(rules, s.deeds.held[1], space)
+
+
+@inline
+def _worth(s: RivalsState, rules: RivalsRules, mind: Weights, choice: int) -> int:
     seat, kind, picked, frame = s.seat, kind_of(choice), first(choice), current(s)
     mine, theirs = s.deeds.held[seat], s.deeds.held[rival(seat)]
+    if kind == Choice.CLAIM:
+        return _contested(s, rules, picked)
     if kind == Choice.DEAL:
         gain = _gain(
             s,
@@ -119,9 +128,13 @@ def _other_worth(s: RivalsState, rules: RivalsRules, mind: Weights, choice: int)
         raised = rules.spaces[picked].value if kind == Choice.SELL else second(choice) * rules.note
         lost = _rent_added(rules, mine, picked) * mind.horizon // 100
         if kind == Choice.OFFER_SALE:
-            if _gain(s, rules, mind, rival(seat), NO_SPACE, picked, -raised) <= 0:
+            theirs_gain = _rent_added(rules, theirs, picked) * mind.horizon // 100 - raised
+            if (
+                100 * theirs_gain + mind.spite * (lost - raised) <= 0
+                or theirs | 1 << picked == rules.properties
+            ):
                 return UNWELCOME
-            lost += _rent_added(rules, theirs, picked) * mind.horizon // 100 - raised
+            lost += theirs_gain
         return (raised - lost) * 1000 // max(min(raised, frame.amount - s.money[seat]), 1)
     if kind == Choice.TARGET:
         if frame.effect == Effect.FREE:
@@ -132,30 +145,24 @@ def _other_worth(s: RivalsState, rules: RivalsRules, mind: Weights, choice: int)
     return 0
 
 
-@inline
-def _worth(s: RivalsState, rules: RivalsRules, mind: Weights, choice: int) -> int:
-    seat, kind, picked = s.seat, kind_of(choice), first(choice)
-    if kind == Choice.PASS:
-        return 0
-    if kind == Choice.BARGAIN:
-        return 1 if _can_bargain(s, rules, mind) else -1
-    if kind == Choice.DRAW:
-        return (picked == CHANCE) == mind.chance_bias
-    if kind in (Choice.CLAIM, Choice.BID):
-        space = picked if kind == Choice.CLAIM else s.auction.space
-        both = _rent_added(rules, s.deeds.held[seat], space) + _rent_added(
-            rules, s.deeds.held[rival(seat)], space
-        )
-        if kind == Choice.CLAIM:
-            return both + 1
-        limit = min(
-            both * mind.horizon * mind.bidding // 20_000, max(s.money[seat] - mind.reserve, rules.note)
-        )
-        return -abs(2 * picked * rules.note - 2 * limit + 1)
-    return _other_worth(s, rules, mind, choice)
+_best = best_by(_worth)
 
 
-heuristic = best_by(_worth)
+@kernel
+def heuristic(s: RivalsState, rules: RivalsRules, legal: Legal, mind: Weights, scratch: NoScratch) -> int:
+    """The commonest decisions are made directly, and the rest by scoring each choice."""
+    frame = current(s)
+    if frame.kind == Work.RENT and frame.at == Rent.PAY_OR_BARGAIN:
+        return Choice.BARGAIN if _can_bargain(s, rules, mind) else Choice.PASS
+    if frame.kind == Work.CLAIM:
+        return choice_of(Choice.CLAIM, frame.space)
+    if frame.kind == Work.DECK:
+        return choice_of(Choice.DRAW, CHANCE if mind.chance_bias else COMMUNITY_CHEST)
+    if frame.kind == Work.AUCTION:
+        worth = _contested(s, rules, s.auction.space) * mind.horizon * mind.bidding // 20_000
+        limit = min(worth, max(s.money[s.seat] - mind.reserve, rules.note))
+        return legal.choices[min(limit // rules.note, MOST_BIDS, legal.count - 1)]
+    return _best(s, rules, legal, mind, scratch)
 
 
 @kernel

@@ -56,11 +56,8 @@ def group_masks(spaces: Mapping[str, Space]) -> dict[int, int]:
 @inline
 def wrapped(position: int, size: int) -> int:
     """A position past the end or before the start, brought back onto the track."""
-    while position >= size:
-        position -= size
-    while position < 0:
-        position += size
-    return position
+    position -= size * (position >= size)  # the usual case, without a branch that is hard to predict
+    return position if 0 <= position < size else position % size
 
 
 @inline
