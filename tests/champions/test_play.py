@@ -67,6 +67,19 @@ def test_every_ability_of_every_card_takes_effect():
         ),
     ]
     plays += [("apocalypse", {**lasting, "villains.*.hp": 4}, "heuristic:knockout=150,mistakes=0.1")]
+    plays += [
+        (
+            "campaign",
+            {
+                **campaign,
+                "retries": 20,
+                "missions.*.threat": 5,
+                "encounters.*.hp_per_player*": 0.2,
+                "mission_attempts": 2,
+            },
+            "heuristic",
+        )
+    ]
     used = Counter()
     for number, (preset, changes, strategy) in enumerate(plays):
         changes = {**changes, "heroes": CORE_HEROES[number % 2]}

@@ -145,5 +145,5 @@ GAME = Game(
         f"evenodds.games.champions.pictures:{name}"
         for name in ("threat_curve", "cards_played", "campaign_curve")
     ],
-    search_defaults={"iterations": 200, "depth": 60},
+    search_defaults={"iterations": 100, "depth": 12},
 )

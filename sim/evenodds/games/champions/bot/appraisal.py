@@ -318,7 +318,8 @@ def _plain_worth(
         return -mind.threat * t.rounds_left // 10
     if op == Do.ATTEMPT:
         last_chance = not t.premature and t.rounds_left < 20 and t.mission_promise * 2 >= mind.readiness
-        return 3 * POINT if t.mission_promise >= mind.readiness or last_chance else -1
+        urged = t.mission_promise + mind.impatience * s.board.rounds
+        return 3 * POINT if urged >= mind.readiness or last_chance else -1
     return 0
 
 

@@ -150,7 +150,7 @@ def _plan(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, 
         cost = max(face.cost - (0 if held else 1) - (_mission_relief(s) if away > worth else 0), 0)
         weight = cost + (icon_total(face.icons) if held else 0)
         weight -= _doubled(s, rules, number) if cost >= 2 else 0
-        gain = t.worths[item] - mind.thrift * weight
+        gain = t.worths[item] - weight
         for spent in range(budget, weight - 1 if gain > 0 else budget, -1):
             if t.best[spent - weight] + gain > t.best[spent]:
                 t.best[spent], t.sets[spent] = (
@@ -219,9 +219,7 @@ def _rest_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thou
     )
     worth -= health_worth(rules, mind, t, you, -min(max(damage, 0), hp_left(you))) * mind.shelter // 100
     main = s.board.cards[s.board.main_scheme]
-    scheming = threat_worth(s, rules, mind, t, main, threat + 1 - t.counted) - threat_worth(
-        s, rules, mind, t, main, -t.counted
-    )
+    scheming = threat_worth(s, rules, mind, t, main, threat + 1)
     return worth + scheming * mind.exposure // 100
 
 
@@ -278,7 +276,11 @@ def _use_score(
     op = rules.nodes[rules.abilities[ability].effect].op
     if op == Do.MISSION_DISCOUNT:
         for item in range(t.count):
-            if t.chosen >> item & 1 and t.to_mission[item] and t.mission_promise < mind.readiness:
+            if (
+                t.chosen >> item & 1
+                and t.to_mission[item]
+                and t.mission_promise + mind.impatience * s.board.rounds < mind.readiness
+            ):
                 return PREPARE * RANK
         return -1
     worth = ability_worth(s, rules, mind, t, scope_of(s.seat, number, NONE, 0), ability)
@@ -387,10 +389,7 @@ def _defense_score(
         return blow_worth(s, rules, mind, t, attack, s.board.cards[attack.it], 0)
     card = s.board.cards[first(choice)]
     if card.kind == Kind.ALLY:
-        return (
-            blow_worth(s, rules, mind, t, attack, card, 0)
-            + max(mind.block - t.block_penalty // 2, 0) * mind.sacrifice // 100
-        )
+        return blow_worth(s, rules, mind, t, attack, card, 0)
     return (
         blow_worth(s, rules, mind, t, attack, card, stat(card, Stat.DEF))
         - mind.defend

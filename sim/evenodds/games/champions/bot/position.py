@@ -35,7 +35,7 @@ from evenodds.games.champions.terms import (
     Trigger,
     Zone,
 )
-from evenodds.kit.programs import listens
+from evenodds.kit.programs import END, listens
 
 BOOST = 2  # what a boost card is expected to add
 MOST_BOOST = 3
@@ -83,8 +83,13 @@ def _survey_mission(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: 
         elif card.kind == Kind.MINION:
             hit_points += hp_left(card)
     threat = s.board.cards[s.board.mission].tokens
+    t.needs_attack = attack * threat < thwart * hit_points or threat == 0
     t.premature = rules.missions[s.board.mission_number].final
-    t.mission_weight = mind.final_mission if t.premature else mind.mission
+    grave = (
+        rules.missions[s.board.mission_number].penalty != END
+        and s.logbook.attempts[s.logbook.scenario] <= rules.retries
+    )
+    t.mission_weight = mind.final_mission if t.premature else mind.grave_mission if grave else mind.mission
     t.mission_promise = min(
         attack // hit_points if hit_points else DECISIVE, thwart // threat if threat else DECISIVE
     )
@@ -111,14 +116,11 @@ def survey(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts)
         rescue = own_ability(s, rules, s.board.main_scheme, Trigger.WOULD_FALL)
         scope = scope_of(s.seat, s.board.main_scheme, s.board.villain, 0)
         t.protected = rescue != 0 and holds(s, rules, scope, rules.abilities[rescue].condition)
-    t.incoming, t.counted = escalation(s, rules), 0
+    t.incoming = escalation(s, rules)
     for seat in range(rules.players):
         you, player = identity(s, seat), s.board.players[seat]
-        resting = you.kind == Kind.ALTER_EGO and player.changed_form
-        tiring = you.kind == Kind.HERO and not player.changed_form and hp_left(you) <= mind.weary
-        if not player.out and (resting or tiring):
+        if you.kind == Kind.ALTER_EGO and player.changed_form and not player.out:
             t.incoming += t.schemes[seat]
-            t.counted = t.schemes[seat] if seat == s.seat else t.counted
     reprieve = heard_in_play(s, Trigger.COMPLETED) and s.board.stages > 0
     t.stage_weight = (
         mind.reprieve if reprieve else mind.early_stage if face_of(s, rules, s.board.main_scheme).next else -1
@@ -130,16 +132,10 @@ def survey(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts)
     if s.board.mission:
         _survey_mission(s, rules, mind, t)
         t.rounds_left = max(t.rounds_left, 30 if t.premature else 0)
-    t.damage = mind.damage + mind.haste * t.rounds_left // 10 + max(20 - t.rounds_left, 0) * mind.race
-    t.threat = mind.threat + mind.patience * t.rounds_left // 10
-    main = s.board.cards[s.board.main_scheme]
-    growth = (escalation(s, rules) * 10 + mind.inflow * rules.players) * t.rounds_left // 100
-    t.threat += mind.squeeze * min(
-        max(main.tokens + growth - stat(main, Stat.TARGET), 0) * 2 // rules.players, 20
-    )
+    t.damage = mind.damage + max(20 - t.rounds_left, 0) * mind.race
     for seat in range(rules.players):
         lacking = min(max(t.attacks[seat] * t.rounds_left // 10 - hp_left(identity(s, seat)), 0), 15)
-        t.health[seat] = mind.health + mind.endurance * t.rounds_left // 10 + mind.strain * lacking
+        t.health[seat] = mind.health + mind.strain * lacking
 
 
 @inline
@@ -152,7 +148,7 @@ def _ramp(value: int) -> int:
 def _main_burden(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, threat: int) -> int:
     target = stat(s.board.cards[s.board.main_scheme], Stat.TARGET)
     over = threat + t.incoming - target
-    burden = threat * t.threat + _ramp(over + mind.margin * rules.players) * mind.alarm // rules.players
+    burden = threat * mind.threat + _ramp(over + mind.margin * rules.players) * mind.alarm // rules.players
     if t.stage_weight >= 0:
         return burden * t.stage_weight // 100
     return burden + mind.brink * ((1 if over >= 0 else 0) + (2 if threat >= target else 0))
@@ -173,8 +169,9 @@ def _side_scheme_harm(
         )
         harm += POINT + pressure * mind.crisis // 100
     if listens(rules.faces[scheme.face].script, Trigger.CONSTANT):
-        in_the_way = t.protected or has(s.board.cards[s.board.villain], Keyword.INVULNERABLE)
-        if in_the_way:
+        if has(s.board.cards[s.board.villain], Keyword.INVULNERABLE):
+            return mind.wall
+        if t.protected:
             return mind.hurry
         harm += POINT
     return max(harm * mind.side_scheme // 100 + t.sketches[scheme.face].parting, POINT // 2)
@@ -222,10 +219,7 @@ def ally_worth(rules: ChampionsRules, mind: Weights, t: Thoughts, ally: Card, hi
     uses = (
         max(attack * attacks, thwart * thwarts) * mind.ally_use * (mind.siege if t.protected else 100) // 100
     )
-    block = (
-        max(mind.block - t.block_penalty // 2, 0) if not face.script.triggers >> Trigger.ROUND_ENDS & 1 else 0
-    )
-    return uses + block + t.sketches[ally.face].each_round * min(attacks, 2)
+    return uses + t.sketches[ally.face].each_round * min(attacks, 2)
 
 
 @kernel
@@ -250,7 +244,7 @@ def health_worth(rules: ChampionsRules, mind: Weights, t: Thoughts, friend: Card
 def power_worth(mind: Weights, t: Thoughts, friend: Card) -> int:
     """Of one use of a character's better power."""
     damage = mind.prelate if t.protected else min(t.damage, 2 * mind.damage)
-    return max(stat(friend, Stat.ATK) * damage, stat(friend, Stat.THW) * t.threat, POINT)
+    return max(stat(friend, Stat.ATK) * damage, stat(friend, Stat.THW) * mind.threat, POINT)
 
 
 @kernel
@@ -290,19 +284,16 @@ def damage_worth(
         )
     if 0 < t.villain_left <= dealt:
         return DECISIVE
-    return (
-        dealt * t.damage
-        + (mind.finish if dealt == left and left else 0)
-        + dealt * mind.focus * card.tokens // (card.tokens + left + 1)
-    )
+    return dealt * t.damage + (mind.finish if dealt == left and left else 0) + min(card.tokens, 9)
 
 
 @kernel
 def mission_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, ally: int) -> int:
     """Of one more ally at the mission."""
-    if s.board.mission == NONE or t.mission_promise > mind.readiness * 3 // 2:
+    if s.board.mission == NONE or t.mission_promise > mind.enough:
         return 0
-    work = mission_work(s, rules, ally, Stat.ATK) + mission_work(s, rules, ally, Stat.THW)
+    attack, thwart = mission_work(s, rules, ally, Stat.ATK), mission_work(s, rules, ally, Stat.THW)
+    work = (3 * attack + thwart if t.needs_attack else attack + 3 * thwart) // 2
     return work * t.mission_weight // 100
 
 
