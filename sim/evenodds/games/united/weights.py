@@ -36,7 +36,9 @@ class Weights(Mind):
         34, "The percentage of the next Hero's turn that counts in choosing a card.", 0, 200
     )
     close: I32 = parameter(210, "The gap between two cards within which that is looked at.", 0, 1000)
-    lead: I32 = parameter(10, "The percentage of a card's own worth that counts for playing it early.", 0, 200)
+    lead: I32 = parameter(
+        10, "The percentage of a card's own worth that counts for playing it early.", 0, 200
+    )
     focus: I32 = parameter(
         43, "The percentage more for a Mission near its end, if it is the last needed.", 0, 400
     )
