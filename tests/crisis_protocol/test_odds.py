@@ -106,6 +106,11 @@ def test_bad_input_is_named(options, message):
         odds(**options)
 
 
+def test_a_defender_spends_the_power_that_it_is_given():
+    shielded = odds("crossbones", "captain-america", defender_power=2, games=GAMES)
+    assert shielded.damage == odds(attack=5, defence=6, stamina=6, games=GAMES).damage
+
+
 def test_the_command_prints_the_distribution_as_json():
     command = [sys.executable, "-m", "evenodds", "odds", "--attack", "4", "--defence", "3", "--games", "1e3"]
     printed = subprocess.run([*command, "--seed", "1", "--json"], capture_output=True, check=True).stdout

@@ -105,13 +105,13 @@ GAME = Game(
     ],
     parts=[Parts("tactics", "tactics"), Parts("powers", "powers"), Parts("attacks", "attacks")],
     orders=[
-        Order("draft_priority", "priority at the draft", {"draft_priority": "rolled"}),
-        Order("round_priority", "priority in round 1", {"round_priority": "rolled"}),
+        Order("draft_priority", "Priority at the draft", {"draft_priority": "rolled"}),
+        Order("round_priority", "Priority in round 1", {"round_priority": "rolled"}),
     ],
     tallies={
         "attacks": Tally(Event.ATTACK_USED, "attack", "Attacks made."),
         "powers": Tally(Event.POWER_USED, "power", "Superpowers and leaderships that took effect."),
-        "tactics": Tally(Event.TACTIC_USED, "tactic", "Tactics cards played."),
+        "tactics": Tally(Event.TACTIC_USED, "tactic_key", "Tactics cards played."),
         "crises": Tally(
             Event.CRISIS_USED, "crisis", "Effects of crises, and interactions with their tokens."
         ),

@@ -156,7 +156,7 @@ def odds(
     """Sample one attack: between two characters, or with `attack` dice against `defence` dice.
 
     The characters stand as far apart as the attack allows, with their own superpowers, and `heuristic`
-    makes their choices. `attacker_power` is beyond the attack's cost.
+    makes their choices, spending Power freely. `attacker_power` is beyond the attack's cost.
     """
     content, seed = content or GAME.configured(), _whole(seed, 0, MAX_SEED, "--seed")
     if attack is not None and defence is not None and not attacker:
@@ -201,7 +201,7 @@ def odds(
     type_ = min((AttackType[each.upper()] for each in row.type), key=target.defence.__getitem__)
 
     mind, scratch, counts = new(Weights), new(Thoughts), new_array(I64, ALL + 1)
-    Player("heuristic", GAME.strategies["heuristic"]).equip(rules, mind, scratch)
+    Player("heuristic", GAME.strategies["heuristic"], {"power": 0}).equip(rules, mind, scratch)
     choice = choice_of(Choice.ATTACK, card, DEFENDER, type_ + TYPES * DEFENDER)
     for first in range(0, _whole(games, 1, MAX_GAMES, "--games"), BATCH):
         count = min(BATCH, games - first)

@@ -318,6 +318,7 @@ def pack(content: CrisisContent, rules: CrisisRules) -> Names:
         "card": packer.card_names,
         "attack": list(content.attacks),
         "power": list(content.powers),
+        "tactic_key": list(content.tactics),
         "tactic": printed_names(content.tactics),
         "crisis": printed_names(content.crises),
         "terrain": _pack_terrain(content, rules),

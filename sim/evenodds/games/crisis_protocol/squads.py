@@ -102,8 +102,8 @@ def _deal_squad(s: Battle, rules: CrisisRules, seat: int) -> None:
     """Random characters until no more fit. An affiliated squad is dealt round a random leadership."""
     player, pool = s.sides[seat], rules.rosters[seat].characters
     led = leaderships(rules, pool) if rules.squads == Squads.AFFILIATED else 0
-    affiliation = any_member(led, s.chance) if led else NONE
     for _ in range(DEALS):
+        affiliation = any_member(led, s.chance) if led else NONE
         player.squad = 0
         open_ = recruits(rules, pool, 0, s.threat)
         while open_:
