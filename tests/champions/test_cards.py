@@ -267,6 +267,15 @@ def test_abyss_grows_with_the_cards_under_him():
     assert p.hp("abyss") == 7
 
 
+def test_a_card_whose_costs_cannot_all_be_paid_has_no_effect():
+    card = {"kind": "event", "cost": 1, "abilities": "action pay spend energy: deal 5 damage to a villain"}
+    p = playing("magik", layer={"cards": {"surge-bolt": card}})
+    p.give("surge-bolt", "haymaker")
+    p.buy("surge-bolt", "haymaker")
+    p.decline()
+    assert (p.asked, p.hp(p.villain), p.held(Zone.DISCARD)) == (Work.TURN, 12, ["haymaker", "surge-bolt"])
+
+
 def test_a_card_that_is_off_keeps_its_place_and_does_nothing():
     p = playing("magik", **{"cards.clobber.enabled": False, "encounters.hound.enabled": False})
     p.give("clobber", "energy")

@@ -47,44 +47,29 @@ def test_the_core_heroes_conform(preset, heroes):
 
 def test_every_ability_of_every_card_takes_effect():
     lasting = {"schemes.*.target*": 3, "heroes.*.hp*": 4}
-    campaign = {
-        "villains.*.hp": 7,
-        "missions.*.threat": 1,
-        "encounters.*-overseer.hp_per_player": 1,
-        **lasting,
-    }
-    plays = [(preset, {"difficulty": "expert", **lasting}, "heuristic:mistakes=0.2") for preset in SCENARIOS]
+    campaign = {**lasting, **EASY, "villains.*.hp": 20, "missions.*.threat": 1}
+    plays = [(preset, {"difficulty": "expert", **lasting}, "mistakes=0.2") for preset in SCENARIOS]
     plays += [
-        (preset, {"standard_set": "standard-3", "easier_apocalypse": True}, "heuristic:mistakes=0.1")
+        (preset, {"standard_set": "standard-3", "easier_apocalypse": True}, "mistakes=0.1")
         for preset in SCENARIOS
     ]
     plays += [
-        ("campaign", campaign, "heuristic:mistakes=0.1,mission=300"),
-        (
-            "campaign",
-            {**lasting, "villains.*.hp": 20, "mission_attempts": 1},
-            "heuristic:mission=300,readiness=30",
-        ),
-    ]
-    plays += [("apocalypse", {**lasting, "villains.*.hp": 4}, "heuristic:knockout=150,mistakes=0.1")]
-    plays += [
-        (
-            "campaign",
-            {
-                **campaign,
-                "retries": 20,
-                "missions.*.threat": 5,
-                "encounters.*.hp_per_player*": 0.2,
-                "mission_attempts": 2,
-            },
-            "heuristic",
-        )
+        ("campaign", campaign, "mission=900,mistakes=0.1"),
+        ("campaign", {**campaign, "missions.*.threat": 9, "mission_attempts": 1}, "mission=900,readiness=30"),
+        ("apocalypse", {**lasting, "villains.*.hp": 4}, "knockout=150,mistakes=0.1"),
     ]
     used = Counter()
-    for number, (preset, changes, strategy) in enumerate(plays):
+    for number, (preset, changes, weights) in enumerate(plays):
         changes = {**changes, "heroes": CORE_HEROES[number % 2]}
         seen = evenodds.observe(
-            "champions", preset=preset, players=4, set=changes, strategy=strategy, games=120, seed=1, jobs=1
+            "champions",
+            preset=preset,
+            players=4,
+            set=changes,
+            strategy=f"heuristic:{weights}",
+            games=120,
+            seed=1,
+            jobs=1,
         )
         used.update(dict(zip(seen.names["ability"], seen.tallies["abilities_used"].counts, strict=True)))
     assert [name for name, count in used.items() if name and not count] == []

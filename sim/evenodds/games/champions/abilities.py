@@ -145,6 +145,19 @@ def offer_payments(s: ChampionsState, rules: ChampionsRules, task: Task, legal: 
                 icons = generated(s, rules, card, ability, task.source, task.it)
                 if shortfall(task.pool + icons, task.amount, typed) < owed:
                     offer(legal, Choice.SPEND, card, ability)
+    if legal.count == 0:
+        offer(legal, Choice.PASS)
+
+
+@kernel
+def abandon_payment(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> None:
+    """One part of a cost has used up what another needed, so the card or ability has no effect."""
+    home = s.frames[task.home]
+    if task.source:
+        s.depth = task.home
+        discard(s, rules, task.source, log)
+    else:
+        s.depth, home.at = task.home + 1, END
 
 
 @kernel

@@ -41,6 +41,7 @@ from evenodds.games.champions.terms import (
     Mark,
     Stat,
     Trigger,
+    Watch,
     Zone,
 )
 from evenodds.games.champions.zones import discard, move, show
@@ -68,7 +69,7 @@ def stopped(card: Card, status: int, log: Log) -> bool:
 def heal(s: ChampionsState, card: Card, amount: int, log: Log) -> None:
     healed = min(amount, card.tokens)
     card.tokens -= healed
-    s.board.stale = True
+    s.board.stale |= s.board.watching & Watch.DAMAGE != 0
     emit(log, Event.HEALS, card.seat, card.face, healed, hp_left(card))
 
 
@@ -76,7 +77,7 @@ def heal(s: ChampionsState, card: Card, amount: int, log: Log) -> None:
 def wound(s: ChampionsState, card: Card, amount: int, log: Log) -> None:
     """Place damage. Hit points stop at 0."""
     card.tokens += min(amount, max(hp_left(card), 0))
-    s.board.stale = True
+    s.board.stale |= s.board.watching & Watch.DAMAGE != 0 or hp_left(card) <= 0
     emit(log, Event.DAMAGE, card.seat, card.face, amount, hp_left(card))
 
 

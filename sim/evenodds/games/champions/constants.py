@@ -1,6 +1,6 @@
 """Constant abilities and lasting effects, worked into each card's stats whenever the table changes."""
 
-from evenodds.engine.compiling import kernel
+from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, copy
 from evenodds.engine.state import Fault, fail
@@ -21,10 +21,10 @@ from evenodds.games.champions.terms import (
     Trigger,
     Zone,
 )
-from evenodds.kit.programs import END, Node, listens
+from evenodds.kit.programs import END, Node
 
 
-@kernel
+@inline
 def _modify(card: Card, effect: Node, amount: int) -> None:
     if effect.op == Do.MODIFY:
         card.stats.numbers[effect.c] += amount
@@ -101,11 +101,12 @@ def _settle(s: ChampionsState, rules: ChampionsRules) -> None:
     """What follows from the new stats."""
     board, cards = s.board, table(s)
     clear(board.icons)
-    board.listening = 0
+    board.listening = board.watching = 0
     for index in range(cards.count):
         number = cards.cards[index]
         card = board.cards[number]
         board.listening |= rules.faces[card.face].script.triggers
+        board.watching |= rules.faces[card.face].watches
         for icon in range(len(board.icons)):
             board.icons[icon] += card.stats.numbers[FIRST_ICON + icon]
         if has(card, Keyword.FOLLOWS_FIRST_PLAYER):
@@ -134,7 +135,7 @@ def refresh(s: ChampionsState, rules: ChampionsRules, log: Log) -> None:
             cards = pile(s, zone, 0)
             for index in range(cards.count):
                 card = board.cards[cards.cards[index]]
-                if listens(rules.faces[card.face].script, Trigger.CONSTANT) and not has(card, Keyword.BLANK):
+                if rules.faces[card.face].sweeps >> sweep & 1 and not has(card, Keyword.BLANK):
                     if zone == Zone.PLAY or card.kind == Kind.UPGRADE:
                         _apply(s, rules, cards.cards[index], sweep == 0, log)
     _settle(s, rules)

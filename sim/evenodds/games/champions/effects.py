@@ -48,6 +48,7 @@ from evenodds.games.champions.terms import (
     Place,
     Target,
     Trigger,
+    Watch,
     Zone,
 )
 from evenodds.games.champions.vocabulary import OWN_PLAYER
@@ -261,6 +262,7 @@ def advance_act(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) 
     pop(s)
     if not affects(s, rules, home.scope, effect, number):
         return
+    s.board.stale |= s.board.watching & Watch.ANYTHING != 0
     if op != Do.ACTIVATE or s.board.activation:  # an activation reports for itself, unless it must wait
         home.scope |= DONE
     if target.op >= Target.ONE and target.op != Target.EACH:

@@ -227,7 +227,7 @@ def resource_ability(s: ChampionsState, rules: ChampionsRules, seat: int, card: 
     return 0
 
 
-@kernel
+@inline
 def generated(
     s: ChampionsState, rules: ChampionsRules, card: int, ability: int, bought: int, discarded: int
 ) -> int:
@@ -327,7 +327,7 @@ def does_something(s: ChampionsState, rules: ChampionsRules, scope: int, at: int
     return False
 
 
-@kernel
+@inline
 def own_ability(s: ChampionsState, rules: ChampionsRules, card: int, trigger: int) -> int:
     """The card's first ability with this trigger, or 0."""
     script = face_of(s, rules, card).script

@@ -26,9 +26,11 @@ from evenodds.games.champions.terms import (
     Stat,
     Target,
     Trigger,
+    Watch,
 )
 from evenodds.games.champions.vocabulary import VOCABULARY, words
 from evenodds.kit.compiler import Compiler
+from evenodds.kit.grammar import lines
 from evenodds.kit.programs import END
 
 MAX_TRAITS = 63
@@ -40,6 +42,13 @@ ALTER_EGO = "-alter-ego"
 KINDS, KEYWORDS, ICONS, STATS = words(Kind), words(Keyword), words(Icon), words(Stat)
 LABELS: dict[int, int] = {Do.ATTACK: Label.ATTACK, Do.THWART: Label.THWART, Do.DEFEND: Label.DEFENSE}
 LASTING = (Do.MODIFY, Do.GRANT, Do.GRANT_TRAIT)
+WATCHED = {
+    Watch.DAMAGE: re.compile(r"damage|remaining|standing|least-hp", re.IGNORECASE),
+    Watch.DECKS: re.compile(r"\btop\b", re.IGNORECASE),
+    Watch.ANYTHING: re.compile(
+        r"\b(in|at|among)\s+(?!least)|hand size|exhausted|stunned|confused|tough\b", re.IGNORECASE
+    ),
+}
 CARD_TABLES = ("heroes", "cards", "encounters", "villains", "schemes", "missions")
 ENDINGS = {
     Ending.VILLAIN_DEFEATED: "villain defeated",
@@ -129,6 +138,13 @@ class Packer:
                 {each.c if each.op == Do.LABEL else LABELS.get(each.op, 0) for each in effects}
             )
             rules.early[index] = any(map(is_early, effects))
+            if ability.trigger == Trigger.CONSTANT:
+                face.sweeps |= 1 if rules.early[index] else 2
+                face.watches |= sum(
+                    bit
+                    for bit, cues in WATCHED.items()
+                    if cues.search(lines(text)[index - face.script.first])
+                )
             self._check(face, ability, effects, where)
             timed = ability.trigger == Trigger.ACTION or ability.trigger >= Trigger.WOULD_ATTACK
             if timed and (face.kind == Kind.EVENT or rules.nodes[ability.when].e == Mode.FROM_HAND):
@@ -211,7 +227,8 @@ class Packer:
             raise InputError(f"{where}.abilities: an event or a treachery needs an ability.")
         self.script(face, f"{row.abilities}|{implied}", f"{where}.abilities")
         if face.off:
-            face.script.end, face.script.triggers, face.hand_triggers = face.script.first, 0, 0
+            face.script.end, face.script.triggers = face.script.first, 0
+            face.hand_triggers = face.sweeps = 0
         return face
 
     def card(self, key: str, row: PlayerCard, index: int) -> None:

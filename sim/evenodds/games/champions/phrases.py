@@ -162,8 +162,8 @@ def _described(s: ChampionsState, rules: ChampionsRules, scope: int, target: Nod
     kinds, before, after = target.d, target.a, target.e
     return (
         s.board.cards[card].kind & kinds != 0
-        and _passes_all(s, rules, scope, before, card)
-        and _passes_all(s, rules, scope, after, card)
+        and (before == END or _passes_all(s, rules, scope, before, card))
+        and (after == END or _passes_all(s, rules, scope, after, card))
     )
 
 
@@ -289,7 +289,7 @@ def scaled(rules: ChampionsRules, amount: Node, quantity: int) -> int:
     return min(total, most) if most else total
 
 
-@kernel
+@inline
 def how_much(s: ChampionsState, rules: ChampionsRules, scope: int, phrase: int) -> int:
     amount = rules.nodes[phrase]
     return scaled(rules, amount, _quantity(s, rules, scope, rules.nodes[amount.a]) if amount.a else 0)
@@ -324,4 +324,9 @@ def _test(s: ChampionsState, rules: ChampionsRules, scope: int, test: Node) -> b
     )
 
 
-holds = condition_reader(_test)
+_holds = condition_reader(_test)
+
+
+@inline
+def holds(s: ChampionsState, rules: ChampionsRules, scope: int, condition: int) -> bool:
+    return condition == END or _holds(s, rules, scope, condition)

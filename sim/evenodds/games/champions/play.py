@@ -6,6 +6,7 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.state import NOBODY
 from evenodds.engine.streams import start
 from evenodds.games.champions.abilities import (
+    abandon_payment,
     advance_own,
     advance_payment,
     advance_play,
@@ -70,7 +71,7 @@ from evenodds.games.champions.rounds import (
 )
 from evenodds.games.champions.state import NONE, ChampionsRow, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.tasks import begin
-from evenodds.games.champions.terms import Choice, Place, Target, Zone
+from evenodds.games.champions.terms import Choice, Place, Target, Watch, Zone
 from evenodds.games.champions.zones import REDEAL_STREAM, discard
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, resolver, resume
 from evenodds.kit.piles import draw, put_on_top, redeal_range
@@ -195,11 +196,14 @@ def apply(s: ChampionsState, rules: ChampionsRules, choice: int, log: Log) -> No
     task, card = current(s), first(choice)
     kind = task.kind
     resume(s)
+    s.board.stale |= s.board.watching & Watch.ANYTHING != 0
     if kind == PROGRAM:
         take_branch(rules, task, choice)
     elif kind_of(choice) == Choice.PASS:
         if kind == Work.WINDOW or kind == Work.DEFENSE or kind == Work.ASSIGN:
             task.at += 1
+        elif kind == Work.PAY:
+            abandon_payment(s, rules, task, log)
         else:
             pop(s)
     elif kind == Work.TURN:

@@ -108,7 +108,7 @@ def in_order(s: ChampionsState, rules: ChampionsRules, place: int) -> int:
     return (s.board.first + place) % rules.players
 
 
-@kernel
+@inline
 def faceup_card(s: ChampionsState, seat: int) -> int:
     """The top card of the deck, if the player plays with it faceup."""
     if has(identity(s, seat), Keyword.FACEUP_DECK):
@@ -127,7 +127,7 @@ def engaged_with(s: ChampionsState, seat: int, keyword: int) -> bool:
     return False
 
 
-@kernel
+@inline
 def same_person(one: Face, other: Face) -> bool:
     """The rule for matching unique cards."""
     if (one.stats.keywords & other.stats.keywords) >> Keyword.UNIQUE & 1 == 0:

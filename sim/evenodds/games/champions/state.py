@@ -58,6 +58,8 @@ class Face:
     doubles: I8  # the aspect for which its resources count twice
     max_in_play: I8  # for each player, or each host
     deck_limit: I8
+    sweeps: I8  # a bit for early constants, and one for the others
+    watches: I8  # the Watch bits of its constants
     signature: Flag
     for_allies: Flag
     off: Flag
@@ -247,6 +249,7 @@ class Board:
 
     result: I8  # an Ending, once there is one
     stale: Flag  # constant abilities must be worked out again
+    watching: I8  # the Watch bits of the cards in play
     setting_up: Flag
     first: I8
     stages: I8  # of the villain, still to come

@@ -181,6 +181,14 @@ class Label(IntEnum):
     DEFENSE = 1 << 2
 
 
+class Watch(IntEnum):
+    """What changes often, and so makes stats stale only if a constant in play asks about it."""
+
+    DAMAGE = 1 << 0
+    DECKS = 1 << 1
+    ANYTHING = 1 << 2  # cards out of play, status cards or exhaustion
+
+
 class Measure(IntEnum):
     MOST_HP = auto()
     LEAST_HP = auto()

@@ -10,7 +10,7 @@ from evenodds.games.champions.reading import face_of, pile
 from evenodds.games.champions.scopes import scope_of
 from evenodds.games.champions.state import CARDS, NONE, SEATS, ChampionsRules, ChampionsState
 from evenodds.games.champions.tasks import conclude, run_own
-from evenodds.games.champions.terms import PLAYER_CARD, Ending, Trigger, Zone
+from evenodds.games.champions.terms import PLAYER_CARD, Ending, Trigger, Watch, Zone
 from evenodds.kit.piles import position, put_on_top, shuffle, take_at, top
 
 ENCOUNTER_STREAM, PICK_STREAM, REDEAL_STREAM = SEATS, SEATS + 1, SEATS + 2  # the seats' decks come first
@@ -38,7 +38,7 @@ def shuffle_deck(s: ChampionsState, seat: int) -> None:
         player.seen = 0
         start(s.stream, s.key, seat, game + player.shuffles)
         shuffle(pile(s, Zone.DECK, seat), s.stream)
-        s.board.stale = True
+        s.board.stale |= s.board.watching & Watch.DECKS != 0
 
 
 @kernel
@@ -60,9 +60,10 @@ def _place(s: ChampionsState, card: int, zone: int, seat: int) -> None:
             player = s.board.players[moved.seat]
             if cards.count - at <= player.seen:
                 player.seen -= 1
-            s.board.stale = True
         take_at(cards, at)
         cards.cards[cards.count] = NONE
+    piled = moved.zone == Zone.DECK or zone == Zone.DECK
+    s.board.stale |= s.board.watching & (Watch.DECKS | Watch.ANYTHING if piled else Watch.ANYTHING) != 0
     moved.zone, moved.seat = zone, seat
     if zone >= Zone.PLAY:
         put_on_top(s, pile(s, zone, seat), card)

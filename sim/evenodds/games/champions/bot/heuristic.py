@@ -138,13 +138,20 @@ def _plan(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, 
         number = hand.cards[index] if held else playable_top(s, seat)
         if number == NONE:
             continue
+        dear = face_of(s, rules, number).cost > budget + (2 if s.board.mission else 0)
+        if dear and held:
+            continue
         worth, face, item = (
             _play_worth(s, rules, mind, t, number, hero_soon),
             face_of(s, rules, number),
             t.count,
         )
         worth = max(worth, _fuel_worth(s, rules, mind, t, number) if held else 0)
-        away = mission_worth(s, rules, mind, t, number) if face.kind == Kind.ALLY and worth else 0
+        away = (
+            mission_worth(s, rules, mind, t, number)
+            if face.kind == Kind.ALLY and worth and s.board.mission
+            else 0
+        )
         t.cards[item], t.worths[item], t.to_mission[item] = number, max(worth, away), away > worth
         t.count += 1
         cost = max(face.cost - (0 if held else 1) - (_mission_relief(s) if away > worth else 0), 0)

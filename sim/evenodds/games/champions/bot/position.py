@@ -44,7 +44,7 @@ LONGEST = 80  # the most rounds that are planned for, in tenths
 MATCH_CHANCE = 45  # that a card matches an icon that is not wild, in percent
 
 
-@kernel
+@inline
 def boost_of(s: ChampionsState, enemy: Card) -> int:
     boosted = enemy.kind == Kind.VILLAIN or has(enemy, Keyword.VILLAINOUS)
     return BOOST + icons_in_play(s, Stat.AMPLIFY) if boosted else 0
@@ -144,7 +144,7 @@ def _ramp(value: int) -> int:
     return value * (value + 1) // 2 if value > 0 else 0
 
 
-@kernel
+@inline
 def _main_burden(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, threat: int) -> int:
     target = stat(s.board.cards[s.board.main_scheme], Stat.TARGET)
     over = threat + t.incoming - target
@@ -193,7 +193,7 @@ def threat_worth(
     return harm if after == 0 else (before - after) * harm * mind.share // (100 * max(before, 2))
 
 
-@kernel
+@inline
 def _frailty(mind: Weights, t: Thoughts, seat: int, hit_points: int) -> int:
     safe = min(t.attacks[seat], 8) + mind.cushion
     return (
