@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import MaxNLocator
 
 from evenodds.charts import Chart
@@ -18,7 +19,7 @@ MARKERS = "osD^vPX*"
 BAND, INK = "#dcebf5", "#444444"
 MOST_LABELS = 30
 STYLE: Any = {
-    "axes.prop_cycle": mpl.cycler(color=OKABE_ITO),
+    "axes.prop_cycle": cycler(color=OKABE_ITO),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,

@@ -2,11 +2,8 @@
 
 import os
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 
 from evenodds.errors import GameError, InputError
-from evenodds.games import built_in_games
 
 BAD_INPUT, INTERRUPTED, FAILED = 2, 130, 1
 
@@ -18,10 +15,6 @@ def main() -> None:
 
     from evenodds.cli.commands import app
 
-    for package in built_in_games().values():
-        if find_spec(f"{package}.commands"):
-            for name, command in import_module(f"{package}.commands").COMMANDS.items():
-                app.command(name)(command)
     try:
         status = app(standalone_mode=False, prog_name="evenodds") or 0
     except typer.TyperException as error:

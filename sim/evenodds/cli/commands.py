@@ -4,12 +4,15 @@ import inspect
 import json
 import sys
 from collections.abc import Mapping
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
 
 import evenodds
 from evenodds.cli import options as o
+from evenodds.games import built_in_games
 
 app = typer.Typer(
     help="A Monte Carlo balance simulator for tabletop games.",
@@ -100,3 +103,8 @@ _command(
     "export", "Give me the numbers to edit.", {**o.FORMAT, **o.SETUP}, {**GAME, **_argument("path", "PATH")}
 )
 _command("check", "Is my edit or plug-in valid?", {**o.SETUP, **o.GAMES, **o.SEED})
+
+for _package in built_in_games().values():
+    if find_spec(f"{_package}.commands"):
+        for _name, _function in import_module(f"{_package}.commands").COMMANDS.items():
+            app.command(_name)(_function)

@@ -159,7 +159,6 @@ class Content(BaseModel):
                     yield f"{table}.{key}.{name}", row, name
 
 
-@cache
 def value_fields(model: type[Values]) -> tuple[str, ...]:
     return tuple(name for name in model.model_fields if name not in PROVENANCE)
 

@@ -60,6 +60,7 @@ class Table:
         self, game: Game, content: Any = None, seed: int = 1, index: int = 0, packed: Any = None
     ) -> None:
         self.game, self.content = game, content or game.configured()
+        self.names: Names
         self.rules, self.names = packed or game.packed(self.content)
         self.state: Any = new(game.state)
         self.legal = new(Legal)

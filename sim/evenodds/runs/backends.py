@@ -104,8 +104,9 @@ class Processes(Threads):
 
     def play(self, tasks: Sequence[Task], seconds: float) -> Iterator[Chunk]:
         if self.jobs == 1:
-            return super().play(tasks, seconds)
-        return iter(self.parallel("loky")((play_chunk, task, {}) for task in tasks))
+            yield from super().play(tasks, seconds)
+        else:
+            yield from self.parallel("loky")((play_chunk, task, {}) for task in tasks)
 
 
 def _version() -> str:

@@ -98,7 +98,7 @@ def program(game: Game, kinds: Kinds, seats: int, bins: int) -> Program:
             job.minds[seat] = as_mind(own.minds[seat])
         for done in range(thread, job.count, threads):
             if not play_one(job, job.first + done, own.s, plan.rules, own.legal, own.log, own.row):
-                return job.first + done
+                return int(job.first + done)
             count_row(own.sums.totals, own.row)
             if job.keep_rows:
                 copy(rows[done], own.row)

@@ -9,7 +9,7 @@ from evenodds.stats.intervals import Array, Estimate
 
 ELO = 400 / math.log(10)
 PRIOR_GAMES = 0.5  # each way, for each pair that met: keeps a clean sweep finite
-TIERS = "SABCD"
+TIERS = ("S", "A", "B", "C", "D")
 EDGE = 1e-4
 
 

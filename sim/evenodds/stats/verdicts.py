@@ -30,7 +30,7 @@ def direction(difference: Estimate, tolerance: float) -> str:
 
 def games_needed(estimates: Sequence[Estimate], low: float, high: float, games: int) -> int | None:
     """Roughly how many games would settle an undecided verdict, if the estimates stay where they are."""
-    inside, outside = [], []
+    inside, outside = list[float](), list[float]()
     for each in estimates:
         margin = min(abs(each.value - low), abs(each.value - high))
         if not margin > 0:

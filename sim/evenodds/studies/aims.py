@@ -68,7 +68,7 @@ def parse_targets(study: Study, given: Any, metric: str | None) -> tuple[list[st
         targets.append(
             Target(measured, wanted, study.tolerance * (1 if measured.is_rate else max(abs(wanted), 1)))
         )
-        aims.append(measured.by if measured.by in setup.game.factors else usual)
+        aims.append(measured.by if measured.by and measured.by in setup.game.factors else usual)
     return [usual if aim == SEATS else aim for aim in aims], targets
 
 

@@ -4,14 +4,21 @@ from pathlib import Path
 from typing import Any
 
 from evenodds.errors import match
-from evenodds.runs.files.writing import export_content
+from evenodds.runs.files.writing import export_content, write_new
 from evenodds.runs.setup import Request
+from evenodds.studies.reference import reference
 from evenodds.studies.result import Result
 
 
 def export(game: Any, path: Any, format: str | None = None, **options: Any) -> Result:
-    """Write the game's content: a workbook for `.xlsx`, one file for `.toml`, else a folder of TOML or CSV."""
+    """Write the game's content: a workbook for `.xlsx`, one file for `.toml`, else a folder of TOML or CSV.
+
+    A `.md` path gets the reference page instead.
+    """
     setup, path = Request.of(game, options).resolve(), Path(path)
+    if path.suffix.lower() == ".md":
+        write_new(path, reference(setup).encode())
+        return Result(f"Wrote the reference page {path}.", {"files": [str(path)]})
     suffix = path.suffix.lower().lstrip(".")
     kind = match(
         format or (suffix if suffix in ("xlsx", "csv") else "toml"), ("toml", "csv", "xlsx"), "format"

@@ -96,7 +96,7 @@ def _lineups(levels: Sequence[str], seats: int, rivals: bool, most: int) -> list
     return list(found)
 
 
-def _designs(setup: Setup, name: str, only: Sequence[str], most: int) -> list[tuple[Setup, Axis]]:
+def _designs(setup: Setup, name: str, only: Sequence[Any], most: int) -> list[tuple[Setup, Axis]]:
     """The set-ups that cover a factor's levels."""
     if name == STRATEGY:
         players = {
@@ -319,7 +319,7 @@ def _crossed(
     sample: Sample,
 ) -> Result:
     one, other = axes
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             one.name: one.levels[row],
             other.name: other.levels[column],
@@ -329,10 +329,8 @@ def _crossed(
         | ({} if setup.competitive else {"verdict": verdicts.difficulty(rate, *study.band)})
         for (row, column), rate in rates.items()
     ]
-    low, high = (pick(rows, key=lambda row: row["win_rate"]) for pick in (min, max))  # type: ignore[arg-type, return-value]
-    ends = [
-        f"{percent(float(row['win_rate']))} for {row[one.name]} with {row[other.name]}" for row in (low, high)
-    ]  # type: ignore[arg-type]
+    low, high = (pick(rows, key=lambda row: row["win_rate"]) for pick in (min, max))
+    ends = [f"{percent(row['win_rate'])} for {row[one.name]} with {row[other.name]}" for row in (low, high)]
     claim = f"Wins run from {ends[0]} to {ends[1]}"
     down, across = (sorted({cell[side] for cell in rates}) for side in (0, 1))
     series = {

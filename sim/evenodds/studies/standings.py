@@ -79,7 +79,7 @@ class Standings:
         rows = [
             {"ending": name, "games": count, "share": count / self.games} for name, count in counts if count
         ]
-        return Sheet("Endings", sorted(rows, key=lambda row: -row["games"]), {"share": "percent"})  # type: ignore[operator]
+        return Sheet("Endings", sorted(rows, key=lambda row: -row["games"]), {"share": "percent"})
 
     def endings_chart(self) -> list[Chart]:
         rows = self.endings().rows

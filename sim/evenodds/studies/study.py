@@ -101,7 +101,7 @@ class Study:
 
     def on(self, setup: Setup | None = None, **changes: Any) -> "Study":
         """A study within this one."""
-        inner = {"stores_rows": False, "stops_early": False, "precision": None}
+        inner: dict[str, Any] = {"stores_rows": False, "stops_early": False, "precision": None}
         return replace(self, setup=setup or self.setup, **(inner | changes))
 
     def fresh_seed(self, number: int) -> int:

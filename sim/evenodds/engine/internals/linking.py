@@ -35,6 +35,9 @@ from evenodds.errors import CompileError
 # Numba numbers its symbols from 1 in each process, so cached code from two processes would collide.
 bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 
+# For the short dispatches of rules, branches predict better than a jump table: 5% to 12% of a game.
+llvm.set_option("evenodds", "-min-jump-table-entries=16")
+
 DECLARED: dict[Any, Any] = {int: types.int64, bool: types.boolean, float: types.float64, U64: types.uint64}
 COMPILER_DEPTH = 6000  # Numba compiles a callee from deep inside its caller
 

@@ -74,7 +74,7 @@ def threaten(s: AvengersState, rules: AvengersRules, seat: int, threat: int, at_
 @inline
 def offer_powers(s: AvengersState, rules: AvengersRules, window: Task, legal: Legal) -> None:
     offer(legal, Choice.PASS)
-    copies = s.listeners[Trigger.ALWAYS] >> window.seat & 1
+    copies = s.listeners[Trigger.ALWAYS] >> window.seat & 1 != 0
     index = rules.listeners[window.trigger]
     while index != END:
         ability = rules.abilities[index]
@@ -82,7 +82,7 @@ def offer_powers(s: AvengersState, rules: AvengersRules, window: Task, legal: Le
         if holder == NOBODY:
             usable = copies and rules.copy_absent_heroes and rules.heroes[ability.owner].uses > 0
         else:
-            usable = holder == window.seat or (copies and s.active >> holder & 1)
+            usable = holder == window.seat or (copies and s.active >> holder & 1 != 0)
         if usable and (ability.condition == END or holds(s, rules, window, ability.condition)):
             offer(legal, Choice.USE_POWER, index)
         index = ability.next_listener

@@ -5,7 +5,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.records import I32
 from evenodds.engine.strategy import Mind, NoScratch, parameter
-from evenodds.games.classic.estate import buildable, lifting_cost, mortgage_value, net_worth
+from evenodds.games.classic.estate import lifting_cost, mortgage_value, net_worth
 from evenodds.games.classic.state import Choice, ClassicRules, ClassicState, Work
 from evenodds.kit.agenda import current
 from evenodds.kit.choosing import best_by
@@ -13,7 +13,6 @@ from evenodds.kit.property.holdings import holds_all
 from evenodds.kit.property.offers import NO_SPACE
 
 BEST_LEVEL = 3  # where a street's rent has risen most for its cost
-HIGHEST_THROW = 12
 URGENT, USEFUL, IDLE = 1 << 30, 1 << 20, 1 << 10
 
 
@@ -30,12 +29,10 @@ class Weights(Mind):
 
 @kernel
 def _spare(s: ClassicState, rules: ClassicRules, mind: Weights, seat: int) -> int:
-    highest, others = 0, rules.properties & ~s.deeds.unowned & ~s.deeds.held[seat]
-    if others & s.built:
-        others &= s.built | rules.railroads
+    """Money over the reserve. The reserve covers any rent without houses."""
+    highest, others = 0, s.built & ~s.deeds.held[seat]
     while others:
-        space = lowest_bit(others)
-        highest = max(highest, s.rent[space] * (HIGHEST_THROW if rules.utilities >> space & 1 else 1))
+        highest = max(highest, s.rent[lowest_bit(others)])
         others &= others - 1
     return s.money[seat] - max(mind.reserve, highest * mind.caution // 100)
 
@@ -57,6 +54,24 @@ def _prize(s: ClassicState, rules: ClassicRules, seat: int, space: int) -> int:
 
 
 @kernel
+def _stake(s: ClassicState, rules: ClassicRules, seat: int, space: int) -> int:
+    """What an unowned property is worth to the seat, or else in keeping a group from a rival."""
+    stake = _prize(s, rules, seat, space)
+    others = rules.spaces[space].group & ~s.deeds.unowned
+    if others:
+        stake = max(stake, _prize(s, rules, s.deeds.owner[lowest_bit(others)], space))
+    return stake
+
+
+@kernel
+def _bid(s: ClassicState, rules: ClassicRules, mind: Weights, seat: int, space: int) -> int:
+    """A street that decides a group is worth the reserve too."""
+    stake = _stake(s, rules, seat, space)
+    purse = s.money[seat] if stake > rules.spaces[space].price else _spare(s, rules, mind, seat)
+    return min(stake * mind.bidding // 100, purse)
+
+
+@kernel
 def _trade_gain(
     s: ClassicState,
     rules: ClassicRules,
@@ -73,9 +88,9 @@ def _trade_gain(
 
 
 @kernel
-def _next_house(s: ClassicState, rules: ClassicRules, seat: int) -> int:
+def _next_house(s: ClassicState, rules: ClassicRules) -> int:
     """The price of the next house on a street that has fewer than three, or 0."""
-    sites = buildable(s, rules, seat)
+    sites = s.sites
     while sites and s.level[lowest_bit(sites)] >= BEST_LEVEL:
         sites &= sites - 1
     return rules.spaces[lowest_bit(sites)].house_cost if sites else 0
@@ -102,18 +117,17 @@ def _business(
         return URGENT if s.monopolies >> space & 1 else -1 if hungry else IDLE + place.price
     partner, cash = s.deeds.owner[space], third(choice)
     gain = _trade_gain(s, rules, mind, seat, partner, space, second(choice), cash)
-    if (
-        gain <= 0
-        or cash > spare
-        or _trade_gain(s, rules, mind, partner, seat, second(choice), space, -cash) <= 0
-    ):
+    if gain <= 0 or cash > spare:
         return -1
-    return URGENT + gain
+    if _trade_gain(s, rules, mind, partner, seat, second(choice), space, -cash) > 0:
+        return URGENT + gain
+    # Between two, no trade suits both; but the rival may judge otherwise, and a refusal costs nothing.
+    return URGENT // 2 + gain if count_bits(s.solvent) == 2 else -1
 
 
 @kernel
 def _manage(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights) -> int:
-    spare, needed = _spare(s, rules, mind, s.seat), mind.borrowing * _next_house(s, rules, s.seat)
+    spare, needed = _spare(s, rules, mind, s.seat), mind.borrowing * _next_house(s, rules)
     best, highest, pawn, raised = legal.choices[0], 0, 0, 0
     for index in range(1, legal.count):
         choice = legal.choices[index]
@@ -135,7 +149,7 @@ def _worth(s: ClassicState, rules: ClassicRules, mind: Weights, choice: int) -> 
         return kind if count_bits(s.deeds.unowned) >= mind.early_game else -1
     if kind == Choice.BUY:
         price = rules.spaces[space].price
-        eager = mind.bidding > 0 and _prize(s, rules, seat, space) > price
+        eager = mind.bidding > 0 and _stake(s, rules, seat, space) > price
         return 1 if eager or price <= _spare(s, rules, mind, seat) else -1
     if kind == Choice.ACCEPT:
         trade = s.offer
@@ -164,9 +178,7 @@ def heuristic(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights,
         return _manage(s, rules, legal, mind)
     if work != Work.AUCTION:
         return _best(s, rules, legal, mind, scratch)
-    limit = min(
-        _prize(s, rules, s.seat, s.auction.space) * mind.bidding // 100, _spare(s, rules, mind, s.seat)
-    )
+    limit = _bid(s, rules, mind, s.seat, s.auction.space)
     index = legal.count - 1
     while index and first(legal.choices[index]) > limit:
         index -= 1

@@ -1,6 +1,6 @@
 """The end of a turn: building, lifting and raising mortgages, and trading."""
 
-from evenodds.engine.choices import ARGUMENT, MAX_CHOICES, Legal, offer
+from evenodds.engine.choices import ARGUMENT, MAX_CHOICES, Legal, offer, offer_if
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
@@ -47,7 +47,8 @@ def _liftable(s: ClassicState, rules: ClassicRules, seat: int) -> int:
 @kernel
 def _can_manage(s: ClassicState, rules: ClassicRules, seat: int) -> bool:
     s.may_trade = s.may_trade and missing_streets(s, rules, seat) != 0
-    return s.may_trade or buildable(s, rules, seat) != 0 or _liftable(s, rules, seat) != 0
+    s.sites = buildable(s, rules, seat)
+    return s.may_trade or s.sites != 0 or _liftable(s, rules, seat) != 0
 
 
 @kernel
@@ -55,13 +56,14 @@ def offer_business(s: ClassicState, rules: ClassicRules, frame: Task, legal: Leg
     """A mortgage out of debt is only for building, and cannot be lifted in the same turn."""
     seat = frame.seat
     offer(legal, Choice.PASS)
-    sites = left = buildable(s, rules, seat)
+    left = s.sites
     while left:
-        if rules.spaces[lowest_bit(left)].house_cost <= s.money[seat]:
-            offer(legal, Choice.BUILD, lowest_bit(left))
+        offer_if(
+            legal, rules.spaces[lowest_bit(left)].house_cost <= s.money[seat], Choice.BUILD, lowest_bit(left)
+        )
         left &= left - 1
     offer_each(legal, Choice.LIFT, _liftable(s, rules, seat) & ~frame.pending)
-    if sites:
+    if s.sites:
         offer_each(legal, Choice.MORTGAGE, mortgageable(s, rules, seat) & ~s.monopolies & ~frame.pending)
     if s.may_trade:
         _offer_trades(s, rules, seat, legal)

@@ -151,6 +151,7 @@ class ClassicState(AgendaState):
     built: I64
     with_hotel: I64
     monopolies: I64  # streets of groups that one seat holds whole
+    sites: I64  # where the mover could build next, while it manages its estate
     position: Annotated[Vec[I8], MAX_SEATS]
     jail_turn: Annotated[Vec[I8], MAX_SEATS]  # 0 if free, or which try for a double comes next
     money: Annotated[Vec[I64], MAX_SEATS]

@@ -59,7 +59,7 @@ def _sheets(path: Path) -> Iterator[tuple[str, list[list[Any]]]]:
         for sheet, written in zip(values.worksheets, formulas.worksheets, strict=True):
             grids = []
             for each in (sheet, written):
-                each.reset_dimensions()  # type: ignore[attr-defined]
+                each.reset_dimensions()
                 grids.append(
                     list(each.iter_rows(max_row=2 * MAX_ROWS, max_col=MAX_COLUMNS, values_only=True))
                 )
