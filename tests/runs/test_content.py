@@ -90,6 +90,7 @@ def test_decimals_as_people_type_them(saved, text):
             r"a\.toml, locations\.triskelion\.cost: 70000 is out of range",
         ),
         ("a.toml", "[location.triskelion]\ncost = 7", "Did you mean 'locations'"),
+        ("a.csv", "", "is empty"),
         ("a.toml", "go_power = ", "not valid TOML"),
         ("a.toml", "#" * 5_000_001, "over the limit"),
         ("a.xlsx", "not a workbook", "not a readable"),

@@ -11,6 +11,7 @@ BAD_INPUT, INTERRUPTED, FAILED = 2, 130, 1
 def main() -> None:
     # The studies multiply only small matrices; idle BLAS threads would spin on the cores that play.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     import typer
 
     from evenodds.cli.commands import app

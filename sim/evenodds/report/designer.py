@@ -48,12 +48,15 @@ def _problems(survey: Survey, factors: list[Result]) -> tuple[list[Problem], lis
     problems, fixes = [], []
     for _, claim, aim in sorted(found, key=lambda each: -each[0])[:MOST_PROBLEMS]:
         fix = survey.fix([aim]) if aim else None
-        fixes += [fix] if fix else []
-        told = (
-            f"{'Fix' if fix.data['changes'] else 'No fix was found'}: {fix.finding}"
-            if fix
-            else "No fix was found: the game has no lever for this."
-        )
+        fixes += [fix] if fix and fix.data["improved"] else []
+        told = "No fix was found: the game has no lever for this."
+        if fix:
+            label = {"met": "Fix", "missed": "Partial fix"}.get(fix.data["verdict"], "Likely fix")
+            told = (
+                f"{label}: {fix.finding}"
+                if fix.data["improved"]
+                else "No fix was found that held on fresh games."
+            )
         problems.append(Problem(f"{claim}.", told))
     return problems, fixes
 

@@ -122,9 +122,9 @@ class Survey:
             "random play": "random",
             "casual play": CASUAL,
             "practised play": "heuristic",
-            **dict.fromkeys(self.search, ""),
+            **dict(zip(["look-ahead play"], self.search, strict=False)),
         }
-        setups = {label: self.setup.played_by([strategy or label]) for label, strategy in levels.items()}
+        setups = {label: self.setup.played_by([strategy]) for label, strategy in levels.items()}
         return [self._judge_each("skill", "skill", setups)] if self.setup.competitive else []
 
     def by_table_size(self) -> list[Result]:
@@ -134,7 +134,7 @@ class Survey:
                 setups[f"{count} player{'s' * (count > 1)}"] = self.setup.changed({"players": count})
             except InputError:  # a size that this game or set-up does not allow
                 continue
-        return [self._judge_each("table", "table", setups)] if len(setups) > 1 else []
+        return [self._judge_each("table", "players", setups)] if len(setups) > 1 else []
 
     def factors(self) -> list[Result]:
         names = list(self.setup.game.factors)
@@ -181,11 +181,13 @@ class Survey:
         """The game's levers, tuned and confirmed; None where it has none for this."""
         factor = self.setup.game.factors.get(aims[0])
         setup = self.setup.changed(factor.mixed or {}, by_user=False) if factor else self.setup
-        if (factor and not setup.competitive) or not lever_knobs(setup, aims):
+        if (factor and not (setup.competitive and aims[0] in setup.game.columns)) or not lever_knobs(
+            setup, aims
+        ):
             return None
         result = tune.within(
             self.part("fix", setup=setup), target=list(aims), trials=QUICK_TRIALS if self.quick else None
         )
-        if result.data["verdict"] == UNDECIDED:
+        if result.data["improved"] and result.data["verdict"] == UNDECIDED:
             self.undecided.append(f"whether the fix for {aims[0]} is enough")
         return result

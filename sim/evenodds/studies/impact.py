@@ -22,6 +22,7 @@ from evenodds.studies.compare import level_metric
 from evenodds.studies.metrics import Metric, parse_metric, products, seat_win
 from evenodds.studies.result import Result, Sheet, cells, spread, triples
 from evenodds.studies.study import Sample, Study, Verb
+from evenodds.studies.wording import part_name
 
 WITH, WITHOUT, ROUNDS_WITH, ROUNDS_WITHOUT = (1, 2), (3, 4), (5, 0), (6, 0)  # rows of the moments
 ONE_SIDED = 0.9  # of a part's uses, for it to count as one side's
@@ -181,7 +182,7 @@ def impact(study: Study, part: Any = None, metric: str | None = None) -> Result:
     claim = f"No part's worth stands out from chance in {sample.games:,} games each"
     if clear:
         top = max(clear, key=lambda at: abs(values[at].value))
-        claim = f"{rows[top]['part']} matters most: {spread(values[top], unit)} to {rows[top]['to']}"
+        claim = f"{part_name(base, rows[top]['part'])} matters most: {spread(values[top], unit)} to {rows[top]['to']}"
     untested = sum(row["reading"] == "untested" for row in rows)
     finding = f"{claim}. {len(clear)} of {len(rows)} parts have a clear effect" + (
         f", and {untested} were never used." if untested else "."
@@ -190,7 +191,7 @@ def impact(study: Study, part: Any = None, metric: str | None = None) -> Result:
     chart = Chart(
         "intervals",
         claim,
-        [row["part"] for row in rows],
+        [part_name(base, row["part"]) for row in rows],
         {"worth": triples(values)},
         axis,
         percent=is_rate,

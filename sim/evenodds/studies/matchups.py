@@ -21,6 +21,7 @@ from evenodds.stats import ratings, verdicts
 from evenodds.stats.intervals import Estimate, wilson
 from evenodds.studies.result import Result, Sheet, cells, percent, triples
 from evenodds.studies.study import Sample, Study, Verb
+from evenodds.studies.wording import level_name
 
 STRATEGY = "strategy"
 USUAL_STRATEGIES = ("random", "greedy", "heuristic")
@@ -35,6 +36,9 @@ class Axis(NamedTuple):
     levels: tuple[str, ...]
     per_seat: bool
     pinned: tuple[str, ...] | None = None
+
+    def printed(self, setup: Setup) -> list[str]:
+        return [level if self.name == STRATEGY else level_name(setup, level) for level in self.levels]
 
     def presence(self, setup: Setup, rows: Array) -> Array:
         """1 where a game's side has the level: games by sides by levels."""
@@ -212,9 +216,19 @@ def matchups(study: Study, factor: Any = None, level: Any = None) -> Result:
     if not rates:
         raise InputError(f"no game with a {names[0]} in it was won by anybody, so there is nothing to rate.")
     result = (_rated if len(axes) == 1 else _crossed)(study, plans[0][0], axes, sums, rates, sample)
+    _withhold_circular(result, plans)
     result.data |= {"factors": names, "games": sample.games * len(plans)}
     result.data["precision"] = 100 * max(each.half_width for each in rates.values())
     return result
+
+
+def _withhold_circular(result: Result, plans: Sequence[tuple[Setup, tuple[Axis, ...]]]) -> None:
+    """No verdict on a difficulty that only echoes the stand-ins."""
+    for setup, axes in plans:
+        if not setup.competitive and setup.game.circular(setup.content):
+            for row in result.sheets["rows"].rows:
+                if all(axis.pinned is None or row[axis.name] in axis.pinned for axis in axes):
+                    row["verdict"] = "cannot tell without the real values"
 
 
 def _rated(
@@ -226,6 +240,8 @@ def _rated(
     sample: Sample,
 ) -> Result:
     axis, order = axes[0], sorted((level for level, _ in rates), key=lambda level: -rates[level, 0].value)
+    printed = axis.printed(setup)
+    names = [printed[at] for at in order]
     levels, shares = [axis.levels[at] for at in order], [rates[at, 0] for at in order]
     fair = (
         1 / len(setup.sides) if setup.competitive else float(sums["wins"].sum() / WHOLE / sums["seen"].sum())
@@ -251,16 +267,17 @@ def _rated(
         if len(setup.sides) > 1
         else "The team's wins"
     )
-    low, high = (f"{percent(shares[at].value)} with {levels[at]}" for at in (-1, 0))
+    low, high = (f"{percent(shares[at].value)} with {names[at]}" for at in (-1, 0))
     claim = f"{who} by {axis.name} run from {low} to {high}"
     verdict = verdicts.balance(shares, fair, study.tolerance)
     margin = f"each within {100 * max(each.half_width for each in shares):.1f} points"
-    finding = f"{verdict.capitalize()} (tolerance {100 * study.tolerance:g} points). {claim} ({margin}), against {against}."
+    judged = f"{axis.name.capitalize()}: {verdict} (tolerance {100 * study.tolerance:g} points). "
+    finding = f"{judged * (setup.competitive or axis.per_seat)}{claim} ({margin}), against {against}."
     band = [fair - study.tolerance, fair + study.tolerance] if setup.competitive else list(study.band)
     chart = Chart(
         "intervals",
         claim,
-        list(levels),
+        list(names),
         {"wins": triples(shares)},
         "Win rate (%)",
         percent=True,
@@ -294,13 +311,14 @@ def _rated(
             ((one, other) for one in levels for other in range(len(levels))),
             key=lambda at: matrix[at[0]][at[1]].low,
         )
-        title = f"The clearest mismatch: {pair[0]} beats {levels[pair[1]]} {percent(matrix[pair[0]][pair[1]].value)} of the time"
-        series = {level: triples(row) for level, row in matrix.items()}
+        beats_told = f"{names[levels.index(pair[0])]} beats {names[pair[1]]}"
+        title = f"The clearest mismatch: {beats_told} {percent(matrix[pair[0]][pair[1]].value)} of the time"
+        series = {name: triples(row) for name, row in zip(names, matrix.values(), strict=True)}
         result.charts.append(
             Chart(
                 "heat",
                 title,
-                list(levels),
+                list(names),
                 series,
                 "Row's wins, of games that one of the two wins (%)",
                 percent=True,
@@ -332,15 +350,16 @@ def _crossed(
     low, high = (pick(rows, key=lambda row: row["win_rate"]) for pick in (min, max))
     ends = [f"{percent(row['win_rate'])} for {row[one.name]} with {row[other.name]}" for row in (low, high)]
     claim = f"Wins run from {ends[0]} to {ends[1]}"
+    down_names, across_names = one.printed(setup), other.printed(setup)
     down, across = (sorted({cell[side] for cell in rates}) for side in (0, 1))
     series = {
-        one.levels[row]: triples([rates.get((row, column), wilson(0, 0, 0)) for column in across])
+        down_names[row]: triples([rates.get((row, column), wilson(0, 0, 0)) for column in across])
         for row in down
     }
     chart = Chart(
         "heat",
         claim,
-        [other.levels[column] for column in across],
+        [across_names[column] for column in across],
         series,
         "Win rate (%)",
         other.name,

@@ -13,6 +13,7 @@ from evenodds.runs.drama import WHOLE
 from evenodds.runs.setup import Setup
 from evenodds.runs.tables import ending_names, entries_of, seat_shares, side_shares
 from evenodds.stats.intervals import Estimate, Moments
+from evenodds.studies.wording import level_name
 
 LENGTHS = ("rounds", "turns", "decisions")
 RATES = ("win", "unfinished", "draws", "ending")
@@ -51,7 +52,11 @@ class Metric:
         noun = what.get(self.name, f"mean {self.name.replace('_', ' ')}")
         if self.name == "win" and self.by == SEAT and len(setup.sides) == 1:
             return "the team's win rate"
-        whose = f"seat {self.level}" if self.by == SEAT else self.level
+        whose = (
+            f"seat {self.level}"
+            if self.by == SEAT
+            else level_name(setup, self.level or f"the {self.by} holder")
+        )
         return f"{whose}'s {noun}" if self.by and self.name != "ending" else f"the {noun}"
 
     def axis(self, setup: Setup) -> str:

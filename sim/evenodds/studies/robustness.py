@@ -92,6 +92,7 @@ def robustness(study: Study, sets: int = STAND_IN_SETS) -> Result:
     standings = [Standings(setup, sums) for setup, sums in zip(setups, sample.sums, strict=True)]
     found = [each.verdict(study, sample.z(each.comparisons)) for each in standings]
     shares = [each.judged(sample.z(each.comparisons))[0] for each in standings]
+    who = standings[0].side_name(base.rules.side[0])
     names = ["as it is", *(str(change) for change, _ in readings)]
     rows: list[dict[str, Any]] = [
         {"condition": name, **cells(share, "seat_1"), "verdict": verdict}
@@ -113,7 +114,7 @@ def robustness(study: Study, sets: int = STAND_IN_SETS) -> Result:
                 "verdict": told,
             }
         )
-        spread = f" Across {len(drawn)} other sets of stand-ins, seat 1 wins from {percent(low)} to {percent(high)} ({told})."
+        spread = f" Across {len(drawn)} other sets of stand-ins, {who.lower()} wins from {percent(low)} to {percent(high)} ({told})."
     label = _label(found[0], found[1 : len(names)], found[len(names) :])
     claim = {
         "robust": f"The verdict, {found[0]}, survives all {len(setups) - 1} other rulings and sets of stand-ins tried",
@@ -125,7 +126,7 @@ def robustness(study: Study, sets: int = STAND_IN_SETS) -> Result:
         claim,
         [row["condition"] for row in rows],
         {"wins": triples(points)},
-        "Seat 1's wins (%)",
+        f"{who}'s wins (%)",
         percent=True,
         band=band,
     )
@@ -138,9 +139,9 @@ def robustness(study: Study, sets: int = STAND_IN_SETS) -> Result:
 
 
 def _label(verdict: str, by_ruling: list[str], by_data: list[str]) -> str:
-    for what, others in (("a ruling", by_ruling), ("the stand-ins", by_data)):
-        if len({verdict, *others} - {UNDECIDED}) > 1:
-            return f"depends on {what}"
+    causes = {"a ruling": by_ruling, "the stand-ins": by_data}
+    if found := [what for what, others in causes.items() if len({verdict, *others} - {UNDECIDED}) > 1]:
+        return f"depends on {' and '.join(found)}"
     everything = [verdict, *by_ruling, *by_data]
     return (
         "robust"

@@ -22,21 +22,28 @@ def _priorities(study: Study, standings: Standings) -> tuple[list[str], list[Est
     """Each kind of priority is dealt at random, and its holder's wins are counted."""
     orders, games = study.setup.game.orders, standings.games
     metrics = [Metric("win", order.column, decided=True) for order in orders]
-    measures = [Measure((metric,)) for metric in metrics]
-    setups = [study.setup.changed(order.options, by_user=False) for order in orders]
-    batches = [study.batch([setup], reduce=measure) for setup, measure in zip(setups, measures, strict=True)]
+    measure, setups = (
+        Measure(tuple(metrics)),
+        [study.setup.changed(order.options, by_user=False) for order in orders],
+    )
+    batches = {setup.identity: study.batch([setup], reduce=measure) for setup in setups}
 
     def read(sample: Sample) -> list[Estimate]:
-        each = zip(measures, sample.sums, metrics, strict=True)
-        return [measure.estimate(sums, metric, sample.z(len(orders))) for measure, sums, metric in each]
+        sums, z = dict(zip(batches, sample.sums, strict=True)), sample.z(len(orders))
+        return [
+            measure.estimate(sums[setup.identity], metric, z)
+            for setup, metric in zip(setups, metrics, strict=True)
+        ]
 
     def settled(sample: Sample) -> bool:
         if study.precision:
             return study.precise([each.half_width for each in read(sample)])
         return verdicts.balance(read(sample), standings.fair, study.tolerance) != verdicts.UNDECIDED
 
-    cap = study.size(len(orders)) if study.stops_early else games
-    return [order.help.rstrip(".") for order in orders], read(study.sample(batches, cap, settled))
+    cap = study.size(len(batches)) if study.stops_early else games
+    return [order.help.rstrip(".") for order in orders], read(
+        study.sample(list(batches.values()), cap, settled)
+    )
 
 
 @Verb
@@ -78,7 +85,7 @@ def seats(study: Study, table: bool | None = None) -> Result:
         )
         claim = claim if standings.decided else "Nobody won any game"
     within = f" (tolerance {100 * study.tolerance:g} points)" if setup.competitive else ""
-    result.finding = f"{verdict.replace('-', ' ').capitalize()}{within}. {claim}."
+    result.finding = f"{'Turn order' if setup.competitive else 'Difficulty'}: {verdict.replace('-', ' ')}{within}. {claim}."
     if verdict == verdicts.UNDECIDED and (needed := verdicts.games_needed(judged, *band, standings.games)):
         result.finding += f" About {round_down(2.5 * max(needed, standings.games)):,} games should settle it."
     if not setup.competitive and setup.game.circular(setup.content):

@@ -19,7 +19,7 @@ from evenodds.studies.study import Study, Verb
 
 TRAJECTORIES, LEVELS = 12, 4
 JUMP = LEVELS / (2 * (LEVELS - 1))  # of a range, in one Morris step
-SCREENING_GAMES = 10_000
+SCREENING_GAMES, CHARTED = 10_000, 15
 NOT_CONTENT = ("players", "max_rounds")
 ROUNDS = Metric("rounds")
 
@@ -89,8 +89,12 @@ def screen(study: Study, knobs: list[Knob], main: Metric, trajectories: int = TR
         outputs = np.nan_to_num([each.value for each in estimates])
         indices = analyze(problem, np.concatenate(kept), outputs, num_levels=LEVELS, seed=1)
         # The mean size of a step that changes nothing but the luck.
-        noise = 2 / math.sqrt(math.pi) * float(np.nanmean([each.error for each in estimates])) / JUMP
-        found[metric] = np.asarray(indices["mu_star"]), np.asarray(indices["mu_star_conf"]), noise
+        noise = 2 / math.sqrt(math.pi) * float(np.nanmean([each.error for each in estimates]))
+        found[metric] = (
+            JUMP * np.asarray(indices["mu_star"]),
+            JUMP * np.asarray(indices["mu_star_conf"]),
+            noise,
+        )
     (effect, margin, noise), (length, length_margin, length_noise) = found[main], found[ROUNDS]
     order = np.argsort(-effect, kind="stable").tolist()
     effects = {
@@ -117,19 +121,19 @@ def screen(study: Study, knobs: list[Knob], main: Metric, trajectories: int = TR
     claim = f"No number moves {told} clearly beyond the noise of {show(noise)}"
     if top is not None:
         size = f"{100 * effect[top]:.1f} points" if main.is_rate else show(effect[top])
-        claim = f"{knobs[top].name} moves {told} most, by about {size} across its range"
+        claim = f"{knobs[top].name} moves {told} most, by about {size} over two thirds of its range"
     longest = int(length.argmax())
     finding = f"{claim}." + (
         f" {knobs[longest].name} moves length most, by about {length[longest]:.1f} rounds."
         if length[longest] > length_noise
         else ""
     )
-    axis = f"Change in {told} across the range{' (points)' * main.is_rate}; the line is the noise"
+    axis = f"Mean change in {told}{' (points)' * main.is_rate}; the line is the noise"
     chart = Chart(
         "intervals",
         claim,
-        [row["key"] for row in rows],
-        {"effect": triples(list(effects.values()))},
+        [row["key"] for row in rows[:CHARTED]],
+        {"effect": triples(list(effects.values())[:CHARTED])},
         axis,
         percent=main.is_rate,
         reference=noise,

@@ -108,7 +108,7 @@ class Standings:
         if length["median"] is None:
             return f"Games last {'at least ' * bool(self.unfinished)}{length['mean']:,.0f} rounds on average"
         upper = length["p90"] if length["p90"] is not None else "past the limit"
-        return f"A typical game lasts {length['median']} rounds, and 8 in 10 last from {length['p10']} to {upper}"
+        return f"A typical game lasts {length['median']} rounds; 8 in 10 last {length['p10']} to {upper}"
 
     def length_chart(self) -> list[Chart]:
         counts = self.totals["lengths"][:-1]

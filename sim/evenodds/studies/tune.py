@@ -25,9 +25,11 @@ from evenodds.studies.ranges import Knob, parse_knobs
 from evenodds.studies.result import FORMATS, Result, Sheet, cells, triples
 from evenodds.studies.standings import Standings
 from evenodds.studies.study import Study, Verb, whole
+from evenodds.studies.wording import changes_told
 
 Point = tuple[float, ...]
 TRIALS, MOST_TRIALS, TRIALS_AT_ONCE, FINALISTS, NEWTON_STEPS, MOST_NEWTON_KNOBS = 30, 10_000, 2, 5, 3, 12
+WORST_LEVELS = 3
 FINAL_GAMES, CONFIRMING_GAMES = 3, 5  # times the games of a trial
 COST_OF_A_CHANGE, COST_OF_A_RANGE, COST_OF_UNFINISHED = 0.05, 0.5, 100
 UNFINISHED, ROUNDS = Metric("unfinished"), Metric("rounds")
@@ -196,9 +198,17 @@ def tune(
     )
     targets = parse_targets(study, STRENGTH, None)[1] if maximise else targets
     trials = whole("trials", TRIALS if trials is None else trials, 0, MOST_TRIALS)
-    newton = not maximise and len(knobs) <= MOST_NEWTON_KNOBS
+    narrow = (
+        not vary
+        and len(knobs) > MOST_NEWTON_KNOBS
+        and all(each.metric.by in base.game.factors for each in targets)
+    )
+    newton = not maximise and (narrow or len(knobs) <= MOST_NEWTON_KNOBS)
     variants = (
-        trials + newton * (len(knobs) + NEWTON_STEPS) + FINAL_GAMES * (FINALISTS + 1) + 2 * CONFIRMING_GAMES
+        trials
+        + newton * (min(len(knobs), MOST_NEWTON_KNOBS) + NEWTON_STEPS)
+        + FINAL_GAMES * (FINALISTS + 1)
+        + 2 * CONFIRMING_GAMES
     )
     wanted = min(
         study.precision or 1,
@@ -208,6 +218,11 @@ def tune(
     games = study.size(variants, max(round((1.25 / wanted) ** 2), 20_000))
     study.refuse_if_too_long(games * variants)
     search = Search(study, knobs, targets, games, maximise)
+    if narrow:  # too many levers to search at once, so only those of the worst levels
+        misses = np.abs(search.tried[search.start][1])
+        worst = {targets[at].metric.level for at in np.argsort(-misses)[:WORST_LEVELS]}
+        theirs = [knob for knob in knobs if knob.key.partition(".")[2].rpartition(".")[0] in worst]
+        search = Search(study, theirs or knobs, targets, games, maximise)
     if newton:
         search.follow_slopes()
     search.sample(trials)
@@ -241,9 +256,11 @@ def _confirm(search: Search, best: Point) -> Result:
         for each in measure.metrics
     ]
     worst = max(targets, key=lambda each: abs(before[each.metric].value - each.value) / each.tolerance)
-    show, told = FORMATS[worst.metric.unit], ", ".join(map(str, changes))
+    show, told = FORMATS[worst.metric.unit], changes_told(base, changes)
     moved = f"{worst.metric.told(base)} from {show(before[worst.metric].value)} to {show(after[worst.metric].value)}"
-    verdict = _verdict(search, after, measure.difference(sums, worst.metric, z), targets)
+    gain = measure.difference(sums, worst.metric, z)
+    verdict = _verdict(search, after, gain, targets)
+    closer = abs(after[worst.metric].value - worst.value) < abs(before[worst.metric].value - worst.value)
     reading = {
         "met": "every target is met", "missed": "a target is still missed", "stronger": "the gain holds",
     }.get(verdict, "it is undecided whether that is enough")  # fmt: skip
@@ -254,11 +271,16 @@ def _confirm(search: Search, best: Point) -> Result:
     )
     finding = f"{claim}. On {sample.games:,} fresh games, {reading}."
     standings = Standings(tuned, sums, 1)
-    data = {
+    data: dict[str, Any] = {
         "best": {knob.name: value for knob, value in zip(search.knobs, best, strict=True)},
         "changes": list(map(str, changes)),
     }
-    data |= {"verdict": verdict, "games": sample.games, "candidates": len(search.tried)}  # type: ignore[dict-item]
+    data |= {
+        "verdict": verdict,
+        "improved": bool(closer and gain.excludes_zero),
+        "games": sample.games,
+        "candidates": len(search.tried),
+    }
     sheets = {
         "rows": Sheet(
             "Before and after, on fresh games", rows, dict.fromkeys(("target", "before", "after"), "row")

@@ -169,7 +169,8 @@ class Sheet:
                 columns[name] = at
             elif not heading.startswith(HELP_MARK):
                 self.layer.problems.append(
-                    f"{self.where}, row {header}: unknown column {heading!r}. {nearest(heading, known)}"
+                    f"{self.where}, row {header}: unknown column {heading!r}. {nearest(heading, known)} "
+                    f"For a column of your own notes, start its heading with {HELP_MARK}."
                 )
         for number, cells in rows:
             place, key = f"{self.where}, row {number}", _text(cells.get(self.key_at))

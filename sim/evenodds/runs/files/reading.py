@@ -20,6 +20,7 @@ MAX_BYTES = 5_000_000
 MAX_UNPACKED_BYTES = 50_000_000
 MAX_FILES = 200
 SUFFIXES = (".toml", ".xlsx", ".csv", ".tsv")
+NO_BREAK_SPACE = "\u00a0"
 DELIMITERS = ",;\t|"
 
 
@@ -36,7 +37,7 @@ def _bytes(path: Path) -> bytes:
 
 def _text(path: Path) -> str:
     try:
-        return io.TextIOWrapper(io.BytesIO(_bytes(path)), "utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(_bytes(path)), "utf-8-sig").read().replace(NO_BREAK_SPACE, " ")
     except UnicodeDecodeError:
         raise InputError(f'{path} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").') from None
 
@@ -127,7 +128,7 @@ def read_content(content: C, path: Path, origins: dict[str, str]) -> C:
         except InputError as error:
             problems.append(str(error))
             continue
-        problems += layer.problems
+        problems += layer.problems or [f"{file} is empty."] * (not layer.tables)
         content = overlay(content, layer.tables, locate=layer.locate, problems=problems)
         origins |= layer.origins()
     if problems:
