@@ -36,6 +36,7 @@ def _pin_crisis(content: CrisisContent, levels: Sequence[str]) -> Mapping[str, A
     return {content.crises[key].type: key}
 
 
+CHARTED_ROUNDS = 13
 GAME = Game(
     name="crisis-protocol",
     title="Marvel Crisis Protocol",
@@ -121,11 +122,14 @@ GAME = Game(
         "fielded": Tally(Event.FIELDS, "character", "Squads that had each character."),
         "missions": Tally(Event.CRISIS, "crisis", "Missions that had each crisis."),
         "points": Tally(Event.CRISIS_POINTS, "crisis", "Tokens scored for each crisis, and their points."),
+        "falls": Tally(Event.FELL, SQUARES * SQUARES, "The square inch where a character was dazed or KO'd."),
+        "leader": Tally(Event.LEADER_POINTS, CHARTED_ROUNDS, "The leader's points after each round."),
+        "trailer": Tally(Event.TRAILER_POINTS, CHARTED_ROUNDS, "The other side's points after each round."),
         "positions": Tally(
             Event.STOOD, SQUARES * SQUARES, "The square inch that each base was on, at each Cleanup."
         ),
     },
     notes=_notes,
-    pictures=[f"{PICTURES}:{name}" for name in ("positions", "damage", "points")],
+    pictures=[f"{PICTURES}:{name}" for name in ("positions", "race", "damage", "points")],
     draw_replay=f"{PICTURES}:replay",
 )

@@ -4,11 +4,11 @@ from enum import IntEnum, auto
 
 from evenodds.engine.choices import first, second
 from evenodds.engine.compiling import kernel
-from evenodds.engine.events import Log
+from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import lowest_bit
 from evenodds.games.crisis_protocol.battlefield import put_token
 from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
-from evenodds.games.crisis_protocol.narration import Event, tell, tell_place
+from evenodds.games.crisis_protocol.narration import Event, square_of, tell, tell_place
 from evenodds.games.crisis_protocol.objectives import hand_token
 from evenodds.games.crisis_protocol.scene import Role, begin, card_of, role
 from evenodds.games.crisis_protocol.state import Battle, Step, Task, has, stamina_left, stands, suffers_from
@@ -88,6 +88,7 @@ def _leaves(s: Battle, piece: int) -> bool:
 @kernel
 def _go_down(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> None:
     piece, each, victor = frame.piece, s.pieces[frame.piece], role(frame.scene, Role.SELF)
+    emit(log, Event.FELL, each.seat, square_of(s, piece))
     if not _leaves(s, piece):
         s.dazed |= 1 << piece
         tell(s, log, Event.DAZED, piece)

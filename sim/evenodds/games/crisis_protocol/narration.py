@@ -63,6 +63,9 @@ class Event(IntEnum):
     ATTACK_DEALT = auto()
     CRISIS_POINTS = auto()
     STOOD = auto()
+    FELL = auto()
+    LEADER_POINTS = auto()
+    TRAILER_POINTS = auto()
     SHOW_ROUND = auto()
     SHOW_TERRAIN = auto()
     SHOW_TOKEN = auto()
@@ -151,13 +154,20 @@ def tell_use(rules: CrisisRules, log: Log, seat: int, card: int) -> None:
 
 
 @kernel
+def square_of(s: Battle, piece: int) -> int:
+    return s.pieces[piece].y // INCH * SQUARES + s.pieces[piece].x // INCH
+
+
+@kernel
 def show_table(s: Battle, rules: CrisisRules, log: Log) -> None:
     """Report where everything is. A piece's `a` is its character times 4, plus 2 if dazed and 1 if injured."""
     if wants(log, Event.STOOD) and s.rounds > 0:
         for index in range(s.piece_count):
             piece = s.pieces[index]
             if s.on_table >> index & 1:
-                emit(log, Event.STOOD, piece.seat, piece.y // INCH * SQUARES + piece.x // INCH)
+                emit(log, Event.STOOD, piece.seat, square_of(s, index))
+        emit(log, Event.LEADER_POINTS, -1, s.rounds, max(s.sides[0].points, s.sides[1].points))
+        emit(log, Event.TRAILER_POINTS, -1, s.rounds, min(s.sides[0].points, s.sides[1].points))
     if not wants(log, Event.SHOW_ROUND):
         return
     emit(log, Event.SHOW_ROUND, -1, s.rounds, s.sides[0].points, s.sides[1].points)

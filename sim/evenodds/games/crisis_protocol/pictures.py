@@ -86,14 +86,32 @@ def replay(figure: Figure, content: CrisisContent, names: Names, events: Array) 
 
 
 def positions(figure: Figure, observed: Observed) -> str:
-    counts = observed.tallies["positions"].counts.reshape(SQUARES, SQUARES)
-    share = 100 * counts / max(counts.sum(), 1)
+    middle, panels = [], {"positions": "Where they stand at Cleanup", "falls": "Where they are dazed or KO'd"}
+    for axes, (tally, heading) in zip(figure.subplots(1, 2, sharey=True), panels.items(), strict=True):
+        counts = observed.tallies[tally].counts.reshape(SQUARES, SQUARES)
+        share = 100 * counts / max(counts.sum(), 1)
+        image = axes.imshow(share, origin="lower", extent=(0, SQUARES, 0, SQUARES), cmap="viridis")
+        axes.set(xlabel="Inches from the left edge", title=heading)
+        figure.colorbar(image, location="bottom", label="Share (%)")
+        middle.append(share[MIDDLE_THIRD].sum())
+    figure.axes[0].set_ylabel("Inches from the priority edge")
+    figure.set_size_inches(7, 5)
+    return f"The middle third of the table sees {middle[0]:.0f}% of the standing and {middle[1]:.0f}% of the falls"
+
+
+def race(figure: Figure, observed: Observed) -> str | None:
+    games = observed.tallies["leader"].counts
+    rounds = np.flatnonzero(20 * games >= observed.games)
+    if not len(rounds):
+        return None
+    ahead, behind = (observed.tallies[each].totals[rounds] / games[rounds] for each in ("leader", "trailer"))
     axes = figure.subplots()
-    image = axes.imshow(share, origin="lower", extent=(0, SQUARES, 0, SQUARES), cmap="viridis")
-    axes.set(xlabel="Inches from the left edge", ylabel="Inches from the priority player's edge")
-    axes.grid(False)
-    figure.colorbar(image, label="Share of bases at Cleanup (%)")
-    return f"Characters end {share[MIDDLE_THIRD].sum():.0f}% of their rounds in the middle third of the table"
+    axes.plot(rounds, ahead, "o-", label="The side that leads")
+    axes.plot(rounds, behind, "s-", label="The other side")
+    axes.set(xlabel="After round", ylabel="Mean points, in games that reach it", ylim=0, xticks=rounds)
+    axes.legend()
+    gap = ahead - behind
+    return f"The lead is widest after round {rounds[gap.argmax()]}, at {gap.max():.1f} points"
 
 
 def _ranked(

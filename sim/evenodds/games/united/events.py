@@ -62,6 +62,8 @@ class Event(IntEnum):
     VULNERABLE = auto()
     TEMPO = auto()
     SCORES = auto()
+    HAND_CARDS = auto()  # this and the next are only tallied, by round
+    THREATS_LEFT = auto()
 
 
 # A Hero is named by `c`, since a seat has three in solo and may replace its own.

@@ -8,13 +8,25 @@ from evenodds.games.united import abilities, actions, damage, hero_turn, villain
 from evenodds.games.united.answers import answer
 from evenodds.games.united.dealing import finish_setup, set_table
 from evenodds.games.united.effects import offer_branches, run_program
+from evenodds.games.united.events import Event
 from evenodds.games.united.frames import begin
 from evenodds.games.united.prospects import standing
 from evenodds.games.united.questions import offer_answers
 from evenodds.games.united.ring import cards_until_villain, next_hero
-from evenodds.games.united.state import Task, UnitedRules, UnitedState, Work
+from evenodds.games.united.state import NONE, Task, UnitedRules, UnitedState, Work
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, resolver, resume
 from evenodds.kit.programs import take_branch
+
+
+@kernel
+def _take_stock(s: UnitedState, rules: UnitedRules, log: Log) -> None:
+    cards = threats = 0
+    for seat in range(len(s.players)):
+        cards += s.players[seat].hand.count
+    for place in range(len(s.places)):
+        threats += s.places[place].threat != NONE
+    emit(log, Event.HAND_CARDS, NONE, s.rounds, cards)
+    emit(log, Event.THREATS_LEFT, NONE, s.rounds, threats)
 
 
 @kernel
@@ -31,6 +43,8 @@ def _advance_round(s: UnitedState, rules: UnitedRules, log: Log) -> None:
         if wants(log, STANDING):
             for seat in range(rules.players):
                 emit(log, STANDING, seat, s.rounds, standing(s, rules, seat))
+        if wants(log, Event.HAND_CARDS):
+            _take_stock(s, rules, log)
         if rules.teams and rules.initiative_passes:
             s.initiative = 1 - s.initiative
     if begin_round(s, rules):

@@ -53,6 +53,7 @@ def _notes(content: UnitedContent) -> Sequence[str]:
     return notes
 
 
+CHARTED_ROUNDS = 32
 GAME = Game(
     name="united",
     title="Marvel United: The Coming of Galactus",
@@ -80,6 +81,8 @@ GAME = Game(
     columns={
         "villain": Column("The Villain, or the mode's dashboard.", names="villains"),
         "missions": Column("Missions completed (by the team with more)."),
+        "hand_cards": Tally(Event.HAND_CARDS, CHARTED_ROUNDS, "Cards in the Heroes' hands after each round."),
+        "threats_left": Tally(Event.THREATS_LEFT, CHARTED_ROUNDS, "Threats in play after each round."),
         "kos": Column("KOs suffered by all Heroes."),
         "track": Column("The Villain's track at the end."),
         "crisis": Column("Crisis tokens on Locations and Heroes at the end."),
@@ -141,10 +144,12 @@ GAME = Game(
         "missions": Tally(Event.MISSION_DONE, "missions", "Completions of each Mission, and their rounds."),
         "overflow": Tally(Event.OVERFLOW, "locations", "Overflows of each Location, and the tokens."),
         "damage": Tally(Event.DAMAGED, "heroes", "Hits on each Hero, and their damage."),
+        "hand_cards": Tally(Event.HAND_CARDS, CHARTED_ROUNDS, "Cards in the Heroes' hands after each round."),
+        "threats_left": Tally(Event.THREATS_LEFT, CHARTED_ROUNDS, "Threats in play after each round."),
         "kos": Tally(Event.KO, "heroes", "KOs of each Hero."),
     },
     alike=lambda content: not content.options.super_villain,
     circular=_circular,
     notes=_notes,
-    pictures=["evenodds.games.united.pictures:missions", "evenodds.games.united.pictures:overflow"],
+    pictures=[f"evenodds.games.united.pictures:{name}" for name in ("by_round", "missions", "overflow")],
 )

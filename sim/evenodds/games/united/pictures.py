@@ -37,3 +37,20 @@ def overflow(figure: Any, observed: Observed) -> str | None:
     rates = overflows[rows] / observed.games
     _bars(figure, names, rates, "Overflows per game")
     return f"{names[0]} overflows most: {rates[0]:.2f} times a game"
+
+
+def by_round(figure: Any, observed: Observed) -> str | None:
+    """Cards in hand are the Heroes' hit points. Only rounds that one game in twenty outlasts are shown."""
+    games, cards = observed.tallies["hand_cards"]
+    rounds = np.flatnonzero(20 * games >= observed.games)
+    if not len(rounds):
+        return None
+    hands, threats = (
+        each[rounds] / games[rounds] for each in (cards, observed.tallies["threats_left"].totals)
+    )
+    axes = figure.subplots()
+    axes.plot(rounds, hands, "o-", label="Cards in all Heroes' hands")
+    axes.plot(rounds, threats, "s-", label="Threats in play")
+    axes.set(xlabel="After round", ylabel="Mean, in games still going", ylim=0, xticks=rounds)
+    axes.legend()
+    return f"The Heroes are weakest after round {rounds[hands.argmin()]}, with {hands.min():.1f} cards between them"
