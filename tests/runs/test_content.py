@@ -173,6 +173,39 @@ EDITS = {
         "rounds",
         -1,
     ),
+    "united": (
+        {
+            "villains": {"galactus": {"crisis_limit": 12}},
+            "plans": {"Hunger": {"villain": "galactus", "copies": 2, "effect": "place 3 crisis adjacent"}},
+        },
+        "win",
+        -1,
+    ),
+    "champions": (
+        {
+            "villains": {"unus-1": {"hp": 13}},
+            "encounters": {
+                "Doom": {
+                    "kind": "treachery",
+                    "set": "unus",
+                    "copies": 4,
+                    "abilities": "when revealed: take 9 damage",
+                }
+            },
+        },
+        "win",
+        -1,
+    ),
+    "crisis-protocol": (
+        {
+            "characters": {"captain-america": {"stamina": 8}},
+            "attacks": {
+                "Hammer": {"character": "captain-america", "type": "mystic", "range": 5, "strength": 12}
+            },
+        },
+        "win",
+        1,
+    ),
 }
 
 
@@ -182,7 +215,7 @@ def test_a_designer_edits_a_number_and_adds_a_card(tmp_path, game, capsys):
     evenodds.run(game, games=1)
     capsys.readouterr()
     result = evenodds.compare(
-        game, change={"content": edited(game, tmp_path / "b.xlsx", edits)}, metric=metric, games=1500, seed=1
+        game, change={"content": edited(game, tmp_path / "b.xlsx", edits)}, metric=metric, games=500, seed=1
     )
     assert min(direction * result.low, direction * result.high) > 0
     assert "Compiling" not in capsys.readouterr().err

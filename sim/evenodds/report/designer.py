@@ -110,7 +110,11 @@ def designer_report(study: Study, effort: str | None = None) -> Result:
     headline = main.finding
     if CANNOT_TELL in headline:
         headline = f"{CANNOT_TELL} With ours: {main.data['claim']}."
-    elif robust.data["robustness"] == "robust" and len(robust.sheets["conditions"].rows) > 1:
+    elif (
+        robust.data["robustness"] == "robust"
+        and len(robust.sheets["conditions"].rows) > 1
+        and not setup.game.orders
+    ):
         headline += " It holds under every other ruling and set of stand-ins tried."
     singles = [each for each in factors if len(each.data["factors"]) == 1]
     verdicts = [

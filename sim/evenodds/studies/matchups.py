@@ -313,6 +313,7 @@ def _rated(
         )
         beats_told = f"{names[levels.index(pair[0])]} beats {names[pair[1]]}"
         title = f"The clearest mismatch: {beats_told} {percent(matrix[pair[0]][pair[1]].value)} of the time"
+        title = title if matrix[pair[0]][pair[1]].low > 0.5 else f"No {axis.name} is shown to beat another"
         series = {name: triples(row) for name, row in zip(names, matrix.values(), strict=True)}
         result.charts.append(
             Chart(

@@ -55,7 +55,7 @@ class Metric:
         whose = (
             f"seat {self.level}"
             if self.by == SEAT
-            else level_name(setup, self.level or f"the {self.by} holder")
+            else level_name(setup, self.level or f"the {self.by} holder".replace("_", " "))
         )
         return f"{whose}'s {noun}" if self.by and self.name != "ending" else f"the {noun}"
 

@@ -42,7 +42,7 @@ def example(setup: Setup, words: Vocabulary, pattern: str) -> str:
         if kind in words.terms:
             simplest = min(
                 (each for group in words.groups[kind].values() for each in group),
-                key=lambda each: each.count("{"),
+                key=lambda each: (each != "{number}", each.count("{")),
             )
             return example(setup, words, simplest)
         table = next(

@@ -114,7 +114,7 @@ def robustness(study: Study, sets: int = STAND_IN_SETS) -> Result:
                 "verdict": told,
             }
         )
-        spread = f" Across {len(drawn)} other sets of stand-ins, {who.lower()} wins from {percent(low)} to {percent(high)} ({told})."
+        spread = f" Across {len(drawn)} other sets of stand-ins, {who.lower()} wins {percent(low)} to {percent(high)} ({told})."
     label = _label(found[0], found[1 : len(names)], found[len(names) :])
     claim = {
         "robust": f"The verdict, {found[0]}, survives all {len(setups) - 1} other rulings and sets of stand-ins tried",

@@ -137,7 +137,8 @@ def run(study: Study, table: bool | None = None) -> Result:
     result, standings, z = play(study, table, settled)
     rates = standings.rates(z)
     best = max(range(len(rates)), key=lambda side: rates[side].value)
-    wins = f"{standings.side_name(best)} wins {'most, ' * (len(rates) > 1)}{spread(rates[best])} of {standings.games:,} games"
+    best = best if rates[best].low > standings.fair else 0
+    wins = f"{standings.side_name(best)} wins {'most, ' * bool(best)}{spread(rates[best])} of {standings.games:,} games"
     wins = wins if standings.decided else f"Nobody wins any of {standings.games:,} games"
     result.finding = f"{wins}. {standings.length_sentence()}. {standings.drama_sentence()}".strip()
     names = [standings.side_name(side) for side in range(len(rates))]

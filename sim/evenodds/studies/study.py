@@ -61,9 +61,9 @@ def drawn_seed() -> int:
 
 
 def round_down(count: float) -> int:
-    """To 1, 2 or 5 times a power of ten."""
+    """To a round figure, so that a small change of speed seldom changes it."""
     power = 10 ** int(math.log10(max(count, 1)))
-    return int(max(step * power for step in (1, 2, 5) if step * power <= max(count, 1)))
+    return int(max(step * power for step in (1, 2, 3, 5, 7) if step * power <= max(count, 1)))
 
 
 def duration(seconds: float) -> str:

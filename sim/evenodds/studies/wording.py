@@ -2,25 +2,28 @@
 
 from collections.abc import Sequence
 
-from evenodds.engine.content import Entry, printed_name
+from evenodds.engine.content import Entry, printed_name, printed_names
 from evenodds.engine.editing import Change, places
 from evenodds.runs.setup import SETUP_KEYS, Setup
 
 
+def _distinct_name(setup: Setup, table: str, key: str) -> str:
+    rows = setup.content.table(table)
+    name = printed_name(key, rows[key])
+    return name if printed_names(rows).count(name) == 1 else printed_name(key, Entry())
+
+
 def level_name(setup: Setup, level: str) -> str:
-    """A hero, scenario or other level by its printed name, if that is not also another row's."""
+    """A hero, scenario or other level by its printed name."""
     for table in setup.content.table_models():
-        rows = setup.content.table(table)
-        if level in rows:
-            name = printed_name(level, rows[level])
-            if sum(printed_name(key, row) == name for key, row in rows.items()) == 1:
-                return f"seat {name}" if table == "seats" else name
+        if level in setup.content.table(table):
+            return f"seat {level}" if table == "seats" else _distinct_name(setup, table, level)
     return printed_name(level, Entry())
 
 
 def part_name(setup: Setup, key: str) -> str:
     table, _, row = key.partition(".")
-    return f"{printed_name(row, setup.content.table(table)[row])} ({table.replace('_', ' ')})"
+    return f"{_distinct_name(setup, table, row)} ({table.replace('_', ' ')})"
 
 
 def changes_told(setup: Setup, changes: Sequence[Change]) -> str:
