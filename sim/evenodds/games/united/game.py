@@ -81,8 +81,6 @@ GAME = Game(
     columns={
         "villain": Column("The Villain, or the mode's dashboard.", names="villains"),
         "missions": Column("Missions completed (by the team with more)."),
-        "hand_cards": Tally(Event.HAND_CARDS, CHARTED_ROUNDS, "Cards in the Heroes' hands after each round."),
-        "threats_left": Tally(Event.THREATS_LEFT, CHARTED_ROUNDS, "Threats in play after each round."),
         "kos": Column("KOs suffered by all Heroes."),
         "track": Column("The Villain's track at the end."),
         "crisis": Column("Crisis tokens on Locations and Heroes at the end."),
