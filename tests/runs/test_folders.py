@@ -129,6 +129,18 @@ def test_a_study_continues_too(tmp_path):
     }
 
 
+def test_an_edited_file_of_a_change_is_another_run(tmp_path):
+    def compare(goal):
+        (tmp_path / "goal.toml").write_text(f"goal = {goal}")
+        return evenodds.compare(
+            "pig", change={"content": tmp_path / "goal.toml"}, games=50, out=tmp_path / "run"
+        )
+
+    compare(20)
+    with pytest.raises(InputError, match=r"goal\.toml"):
+        compare(30)
+
+
 def test_a_folder_of_a_newer_format_says_so(tmp_path):
     (tmp_path / "run.json").write_text('{"format": 99, "version": "9.0", "setup": {}}')
     with pytest.raises(InputError, match="newer format"):

@@ -158,7 +158,7 @@ class Setup:
             if head == "strategy":
                 setup = setup._with_strategy(rest, each.value)
             elif head in SETUP_KEYS or head == "players":
-                setup = setup._asked_again(head, rest, each.value)
+                setup = setup.asked_again(head, rest, each.value)
             else:
                 plain.append(each)
         if not plain:
@@ -183,7 +183,7 @@ class Setup:
             ]
         )
 
-    def _asked_again(self, key: str, path: list[str], value: Any) -> "Setup":
+    def asked_again(self, key: str, path: list[str], value: Any) -> "Setup":
         assert self.request
         if key == "content":
             value = (*self.request.content, value)

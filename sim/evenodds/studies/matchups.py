@@ -159,9 +159,10 @@ def _chosen(levels: Sequence[str], only: Sequence[str]) -> tuple[str, ...]:
     return tuple(level for level in levels if squash(level) in wanted) or tuple(levels)
 
 
-def _plan(setup: Setup, names: Sequence[str], only: Sequence[Any]) -> list[tuple[Setup, tuple[Axis, ...]]]:
+def _plan(
+    setup: Setup, names: Sequence[str], only: Sequence[Any], strategies: Sequence[Any]
+) -> list[tuple[Setup, tuple[Axis, ...]]]:
     plans: list[tuple[Setup, tuple[Axis, ...]]] = [(setup, ())]
-    strategies = list(setup.lineup) if len(setup.lineup) > 1 else only if len(names) == 1 else ()
     for name in names:
         levels, most = strategies if name == STRATEGY else only, MOST_LINEUPS // len(names) ** 2
         plans = [
@@ -175,13 +176,21 @@ def _plan(setup: Setup, names: Sequence[str], only: Sequence[Any]) -> list[tuple
 
 
 @Verb
-def matchups(study: Study, factor: Any = None, level: Any = None) -> Result:
-    """Rate the levels of one factor, or cross two. In a co-operative game this is the difficulty table."""
+def matchups(study: Study, factor: Any = None, level: Any = None, strategy: Any = None) -> Result:
+    """Rate the levels of one factor, or cross two. In a co-operative game this is the difficulty table.
+
+    For the factor "strategy", `strategy` lists the levels.
+    """
     known = [*study.setup.game.factors, STRATEGY]
     names = list(dict.fromkeys(match(each, known, "factor") for each in listed(factor))) or known[:1]
     if len(names) > 2:
         raise InputError("matchups crosses at most two factors.")
-    plans = _plan(study.setup, names, listed(level))
+    setup = (
+        study.setup.asked_again("strategy", [], listed(strategy))
+        if strategy and STRATEGY not in names
+        else study.setup
+    )
+    plans = _plan(setup, names, listed(level), listed(strategy) or listed(level) * (len(names) == 1))
     slowest = max(
         plans, key=lambda plan: len({each.name for each in plan[0].lineup} - {"random", "heuristic"})
     )[0]

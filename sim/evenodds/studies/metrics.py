@@ -77,11 +77,7 @@ class Metric:
             return values, counted
         if self.level is None:
             chosen = rows[self.by][:, None] == np.arange(setup.seats)
-        elif self.by == SEAT or (
-            self.name != "win" and self.by == setup.game.columns[self.name].per
-            if self.name in setup.game.columns
-            else False
-        ):
+        elif self.by == getattr(setup.game.columns.get(self.name), "per", None):
             return values[:, list(entries_of(setup, self.by)).index(self.level)], counted
         else:
             chosen = self._seats_with_level(setup, rows)

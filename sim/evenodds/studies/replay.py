@@ -10,9 +10,10 @@ from evenodds.engine.game import Array
 from evenodds.engine.logs import Listener, narrate
 from evenodds.engine.loop import Totals
 from evenodds.engine.records import Flag, as_numpy, new, new_array
-from evenodds.errors import InputError, match
+from evenodds.errors import InputError, find, match
+from evenodds.games import built_in_games
 from evenodds.runs.chunks import Machine
-from evenodds.runs.folder import Folder, read_manifest
+from evenodds.runs.folder import MANIFEST, Folder, read_manifest
 from evenodds.runs.runner import Runner
 from evenodds.runs.setup import Request, Setup, restore
 from evenodds.runs.tables import ending_names, to_arrow
@@ -72,6 +73,12 @@ def tell(setup: Setup, seed: int, index: int) -> Replay:
     return result
 
 
+def _is_folder(game: Any) -> bool:
+    """A run folder, or any other folder that is not named like a game."""
+    is_dir = isinstance(game, str | Path) and Path(game).is_dir()
+    return is_dir and ((Path(game) / MANIFEST).exists() or not find(str(game), built_in_games()))
+
+
 def replay(game: Any, index: int = 0, **given: Any) -> Replay:
     """Narrate game `index` of `seed`. `game` may be a run folder, which supplies the set-up and the seed."""
     known = (*SETUP_OPTIONS, "seed", "out", "progress")
@@ -81,15 +88,18 @@ def replay(game: Any, index: int = 0, **given: Any) -> Replay:
         if value not in (None, [], ())
     }
     index, notes = whole("index", index, 0, MAX_GAMES), []
-    if isinstance(game, str | Path) and (
-        (Path(game) / "run.json").exists()
-        or ("/" in str(game).removesuffix(".py") and not str(game).endswith(".py"))
-    ):
+    if _is_folder(game):
         manifest = read_manifest(Path(game))
+        if not manifest["setup"]:
+            raise InputError(f"{game} holds an experiment. Name the folder of one of its studies.")
         if extra := options.keys() & {*SETUP_OPTIONS, "seed"}:
             raise InputError(f"a run folder supplies its own set-up, so --{extra.pop()} does not apply.")
         played = max([manifest["games"] or 0, *manifest["sizes"]])
         setup, seed = restore(manifest["setup"]), manifest["seed"]
+        if manifest["command"] not in ("run", "seats", "report", "replay"):
+            notes.append(
+                "This is the study's set-up as given. For one of its variants, use `replay GAME` with its options."
+            )
         if index >= played:
             notes.append(f"The run has only {played:,} games; this is the game that a longer one would play.")
         if setup.code != manifest["code"]:

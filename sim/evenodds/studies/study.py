@@ -3,6 +3,8 @@
 import inspect
 import json
 import math
+import os
+import re
 import secrets
 import shlex
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +14,7 @@ from functools import update_wrapper
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from evenodds.engine.cache import digest
 from evenodds.engine.editing import parse_changes
 from evenodds.engine.game import Array
 from evenodds.errors import InputError, match
@@ -199,6 +202,26 @@ def _judging(options: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
+def _named_files(asked: Mapping[str, Any]) -> dict[str, str]:
+    """A hash of each file that a study's own options name, so that a folder notices an edit."""
+    texts = (
+        str(each)
+        for name, given in asked.items()
+        if name != "write"
+        for each in listed(list(given.values()) if isinstance(given, Mapping) else given)
+    )
+    paths = (
+        word
+        for text in texts
+        for word in re.split("[=,:]", text)
+        if word.strip("./") and os.path.exists(word)
+    )
+    files = (
+        file for path in map(Path, paths) for file in (sorted(path.iterdir()) if path.is_dir() else [path])
+    )
+    return {str(file): digest(file.read_bytes()) for file in files if file.is_file()}
+
+
 def command_line(name: str, study: Study, asked: Mapping[str, Any]) -> str:
     words = ["--games", str(study.games)] if study.games else []
     if (
@@ -280,7 +303,7 @@ class Verb:
         seed = drawn_seed() if seed is None else seed
         if runner.folder:
             run = {"command": self.name, "asked": plain(dict(asked)), "seed": seed, "setup": setup.describe()}
-            runner.folder.claim(run | {"code": setup.code}, games)
+            runner.folder.claim(run | {"code": setup.code, "files": _named_files(asked)}, games)
         return Study(setup, runner, seed, games, max_minutes=minutes, **judging)
 
     def _sign(self, result: Result, study: Study, asked: Mapping[str, Any]) -> None:

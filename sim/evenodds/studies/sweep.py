@@ -15,6 +15,7 @@ from evenodds.studies.result import FORMATS, Result, Sheet, cells, triples
 from evenodds.studies.standings import Standings
 from evenodds.studies.study import Sample, Study, Verb
 
+MOST_POINTS = 10_000
 SECONDS_PER_POINT = 0.005  # to pack it
 
 
@@ -30,6 +31,8 @@ def sweep(study: Study, vary: Any = None, metric: str | None = None) -> Result:
     count = math.prod(map(len, values))
     games = study.size(count)
     study.refuse_if_too_long(count * games, overhead=count * SECONDS_PER_POINT)
+    if count > MOST_POINTS:
+        raise InputError(f"the grid has {count:,} points, and the limit is {MOST_POINTS:,}.")
     points = list(itertools.product(*values))
     changes = [
         [Change(axis.key, axis.operator, value) for axis, value in zip(axes, point, strict=True)]
