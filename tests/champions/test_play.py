@@ -10,7 +10,7 @@ from champions.positions import Position
 from evenodds.engine.players import Player, Seated
 from evenodds.games.champions.game import GAME, SCENARIOS
 from evenodds.games.champions.state import Work
-from evenodds.games.champions.terms import Choice
+from evenodds.games.champions.terms import Choice, Zone
 
 BEGINNER = Path(__file__).parents[2] / "strategies" / "champions_beginner.py"
 CORE_HEROES = ["spider-man,captain-marvel,she-hulk,iron-man", "black-panther,iron-man,bishop,magik"]
@@ -101,9 +101,24 @@ def test_the_heuristic_plays_a_designers_new_card():
     assert "Seat 1 plays Plasma Bolt." in p.story()
 
 
+def test_a_redeal_keeps_only_what_the_players_have_seen():
+    p = Position(quiet=False, heroes="bishop,magik", difficulty="expert").hero()
+    tops, dealt = [set(), set()], set()
+    for key in range(20):
+        p.state.key = key
+        GAME.redeal(p.state, p.rules, 0)
+        dealt.add(p.cards(Zone.DEALT)[0])
+        for seat in (0, 1):
+            tops[seat].add(p.cards(Zone.DECK, seat)[-1])
+    assert (len(tops[0]) > 8, len(tops[1]), len(dealt) > 8) == (True, 1, True)
+
+
 def test_the_starter_decks_beat_unus_and_skill_counts():
-    heuristic, beginner, random = (win_rate(strategy=each) for each in ("heuristic", str(BEGINNER), "random"))
-    assert heuristic >= 0.4
+    strategies = ("heuristic", str(BEGINNER), "random")
+    heuristic, beginner, random = (
+        win_rate(strategy=each, set={"difficulty": "skirmish"}) for each in strategies
+    )
+    assert win_rate() >= 0.4
     assert heuristic > beginner > random
 
 

@@ -47,9 +47,9 @@ def _unlisted(name: str, identity: bool = False) -> Printing:
 
 
 def _copies(count: object, name: str) -> int:
-    if not re.fullmatch(r"\d{1,4}", str(count).strip()):
+    if not (whole := re.fullmatch(r"(\d{1,4})(\.0+)?", str(count).strip())):
         raise InputError(f"the count of {name} is {count!r}, and it must be a whole number of copies.")
-    return int(str(count))
+    return int(whole[1])
 
 
 def _from_json(text: str) -> Iterator[Line]:

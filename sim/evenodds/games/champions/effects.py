@@ -1,21 +1,19 @@
-"""Carrying out effects: finding or asking for their targets, and what each one does."""
+"""What each effect does."""
 
-from evenodds.engine.choices import Legal, offer
-from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.state import NOBODY
-from evenodds.games.champions.abilities import charge, check_label, is_repeat
+from evenodds.games.champions.abilities import charge
 from evenodds.games.champions.combat import heal, next_stage, remove_threat, wound
 from evenodds.games.champions.constants import add_lasting
 from evenodds.games.champions.enemies import add_boost_card, make_defender, reveal
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.legality import affects, possible, seek_target
+from evenodds.games.champions.legality import affects
 from evenodds.games.champions.missions import wound_at_mission
-from evenodds.games.champions.phrases import fits, holds, how_much, seek
+from evenodds.games.champions.phrases import fits, seek
 from evenodds.games.champions.reading import pile, table
 from evenodds.games.champions.scopes import (
     DONE,
-    FINAL_STEP,
     event_of,
     mark_of,
     scope_of,
@@ -39,7 +37,6 @@ from evenodds.games.champions.tasks import (
 )
 from evenodds.games.champions.terms import (
     IDENTITY,
-    Choice,
     Do,
     Ending,
     Kind,
@@ -61,7 +58,6 @@ from evenodds.games.champions.zones import (
     mill,
     move,
     put_on,
-    random_below,
     relocate,
     renew_encounter_deck,
     show,
@@ -69,9 +65,9 @@ from evenodds.games.champions.zones import (
     take_encounter_card,
     take_into_hand,
 )
-from evenodds.kit.agenda import ask, pop
+from evenodds.kit.agenda import pop
 from evenodds.kit.piles import top
-from evenodds.kit.programs import END, Node, branch_lister, program_runner
+from evenodds.kit.programs import END, Node
 
 
 @kernel
@@ -283,7 +279,7 @@ def advance_act(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) 
 
 
 @kernel
-def _on_event(s: ChampionsState, scope: int, effect: Node, amount: int, log: Log) -> None:
+def on_event(s: ChampionsState, scope: int, effect: Node, amount: int, log: Log) -> None:
     """Effects that change what is being answered: an attack, a reveal, or damage or threat on its way."""
     op, event, activation = effect.op, s.frames[event_of(scope)], s.frames[s.board.activation]
     if op == Do.LABEL:
@@ -342,7 +338,7 @@ def _next_villain(s: ChampionsState) -> None:
 
 
 @kernel
-def _on_game(s: ChampionsState, rules: ChampionsRules, frame: int, at: int, amount: int, log: Log) -> None:
+def on_game(s: ChampionsState, rules: ChampionsRules, frame: int, at: int, amount: int, log: Log) -> None:
     effect, home = rules.nodes[at], s.frames[frame]
     op, seat = effect.op, seat_of(home.scope)
     if op == Do.SPEND:
@@ -375,130 +371,3 @@ def _on_game(s: ChampionsState, rules: ChampionsRules, frame: int, at: int, amou
         )
     elif op == Do.MISSION_DISCOUNT:
         s.board.mission_discount += amount
-
-
-@kernel
-def _act_on(s: ChampionsState, kind: int, home: int, at: int, card: int, amount: int) -> Task:
-    task = begin(s, kind, seat_of(s.frames[home].scope), NONE, card, amount)
-    task.home, task.node = home, at
-    return task
-
-
-@kernel
-def _nth_target(
-    s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node, nth: int
-) -> tuple[int, int]:
-    """A valid target by its place (from 0), and how many there are."""
-    found, count = NONE, 0
-    card, cursor = seek_target(s, rules, scope, effect, 0)
-    while card:
-        found = card if count == nth else found
-        count += 1
-        card, cursor = seek_target(s, rules, scope, effect, cursor)
-    return found, count
-
-
-@kernel
-def _begin_effect(
-    s: ChampionsState, rules: ChampionsRules, home: int, at: int, is_cost: bool, log: Log
-) -> None:
-    """Start an effect of the program in frame `home`. Its amount is fixed before its targets."""
-    effect, program = rules.nodes[at], s.frames[home]
-    scope = program.scope = program.scope & ~DONE
-    amount = how_much(s, rules, scope, effect.b)
-    if effect.op >= Do.SURGE:
-        if effect.op < Do.SPEND:
-            _on_event(s, scope, effect, amount, log)
-        else:
-            _on_game(s, rules, home, at, amount, log)
-        return
-    target = rules.nodes[effect.a]
-    card, count = _nth_target(s, rules, scope, effect, 0)
-    if count == 0:
-        if target.op >= Target.ONE and target.op != Target.EACH:
-            program.scope = with_it(scope, NONE)
-    elif target.op >= Target.UP_TO or (target.op == Target.ONE and count > 1):
-        pick = _act_on(s, Work.PICK, home, at, NONE, amount)
-        pick.extra = target.b if target.op == Target.UP_TO else count if target.op == Target.EVERY else 1
-        pick.marks = Mark.OPTIONAL if target.op == Target.UP_TO and not is_cost else 0
-    elif target.op == Target.EACH:
-        for nth in range(count - 1, -1, -1):
-            card, _ = _nth_target(s, rules, scope, effect, nth)
-            _act_on(s, Work.ACT, home, at, card, amount)
-    else:
-        if target.op == Target.RANDOM:
-            card, _ = _nth_target(s, rules, scope, effect, random_below(s, count))
-        _act_on(s, Work.ACT, home, at, card, amount)
-
-
-@kernel
-def _next_pick(s: ChampionsState, rules: ChampionsRules, task: Task, at: int) -> tuple[int, int]:
-    """A pick of several cards takes none twice."""
-    scope, effect = s.frames[task.home].scope, rules.nodes[task.node]
-    card, at = seek_target(s, rules, scope, effect, at)
-    while card and task.at and s.board.cards[card].mark == mark_of(scope):
-        card, at = seek_target(s, rules, scope, effect, at)
-    return card, at
-
-
-@kernel
-def advance_pick(s: ChampionsState, rules: ChampionsRules, task: Task) -> None:
-    """`at` counts the cards picked, and `extra` is the most that may be."""
-    card, _ = _next_pick(s, rules, task, 0)
-    if card and task.at < task.extra:
-        ask(s, task.seat)
-    else:
-        pop(s)
-
-
-@kernel
-def offer_targets(s: ChampionsState, rules: ChampionsRules, task: Task, legal: Legal) -> None:
-    if task.marks & Mark.OPTIONAL:
-        offer(legal, Choice.PASS)
-    card, at = _next_pick(s, rules, task, 0)
-    while card:
-        if not is_repeat(s, legal, Choice.PICK, card):
-            offer(legal, Choice.PICK, card)
-        card, at = _next_pick(s, rules, task, at)
-
-
-@kernel
-def pick_target(s: ChampionsState, rules: ChampionsRules, task: Task, card: int) -> None:
-    home, at, amount = task.home, task.node, task.amount
-    task.at += 1
-    quantifier = rules.nodes[rules.nodes[at].a].op
-    if quantifier == Target.UP_TO:
-        task.marks |= Mark.OPTIONAL
-    if task.at == task.extra:
-        s.frames[home].scope |= FINAL_STEP if quantifier == Target.EVERY else 0
-        pop(s)
-    _act_on(s, Work.ACT, home, at, card, amount)
-
-
-@kernel
-def advance_costs(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> None:
-    at = task.at
-    if at == END:
-        check_label(s, rules, task, log)
-    else:
-        task.at = rules.nodes[at].next
-        _begin_effect(s, rules, task.home, at, True, log)
-
-
-@inline
-def _holds(s: ChampionsState, rules: ChampionsRules, task: Task, condition: int) -> bool:
-    return holds(s, rules, task.scope, condition)
-
-
-@inline
-def _possible(s: ChampionsState, rules: ChampionsRules, task: Task, at: int) -> bool:
-    return possible(s, rules, task.scope, at)
-
-
-@inline
-def _perform(s: ChampionsState, rules: ChampionsRules, task: Task, at: int, log: Log) -> None:
-    _begin_effect(s, rules, here(s), at, False, log)
-
-
-advance_program = program_runner(_holds, _perform)
-offer_branches = branch_lister(_possible)

@@ -33,15 +33,7 @@ from evenodds.games.champions.combat import (
     offer_bearers,
 )
 from evenodds.games.champions.constants import refresh
-from evenodds.games.champions.effects import (
-    advance_act,
-    advance_costs,
-    advance_pick,
-    advance_program,
-    offer_branches,
-    offer_targets,
-    pick_target,
-)
+from evenodds.games.champions.effects import advance_act
 from evenodds.games.champions.enemies import (
     advance_activation,
     advance_defense,
@@ -57,6 +49,14 @@ from evenodds.games.champions.missions import (
     assign,
     end_mission,
     offer_assignments,
+)
+from evenodds.games.champions.programs import (
+    advance_costs,
+    advance_pick,
+    advance_program,
+    offer_branches,
+    offer_targets,
+    pick_target,
 )
 from evenodds.games.champions.reading import faceup_card, hp_left, identity, pile, villain_hit_points
 from evenodds.games.champions.rounds import (

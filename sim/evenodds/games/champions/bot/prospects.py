@@ -61,7 +61,6 @@ START = 1.999
 LOW_HEALTH, HOPELESS = 5, 12
 # A side mission is worth little to the game in hand, unless it decides the campaign.
 MISSION_WORK, FINAL_MISSION = 0.03, 8.0
-RETRY_CHANCE = 0.2
 
 
 @kernel
@@ -130,7 +129,8 @@ def _log_odds(s: ChampionsState, rules: ChampionsRules) -> float:
         card = s.board.cards[cards.cards[index]]
         friendly = card.kind & (IDENTITY | Kind.ALLY | Kind.UPGRADE | Kind.SUPPORT)
         total += _friend(s, rules, card) if friendly else _foe(s, rules, card)
-    waiting = 0  # minions that are set aside, and stand between the players and the villain
+    # Prelates that are set aside. The one whose card is the Overseer counts too, as one is always left over.
+    waiting = 1 if rules.campaign else 0
     for number in range(1, s.board.card_count + 1):
         waiting += (
             1
@@ -166,10 +166,9 @@ def _mission_odds(s: ChampionsState, rules: ChampionsRules) -> float:
 
 @kernel
 def evaluate(s: ChampionsState, rules: ChampionsRules, seat: int) -> float:
-    """In a campaign, a scenario that is won is a fifth of the way, and a retry uses up part of that."""
+    """In a campaign, any position is worth more than a fresh start with one retry fewer."""
     odds = _log_odds(s, rules) + (_mission_odds(s, rules) if rules.campaign else 0.0)
     chance = 1.0 / (1.0 + math.exp(-min(max(odds, -30.0), 30.0)))
     played = min(s.logbook.scenario, rules.scenario_count - 1)
-    retries_left = rules.retries + 1 - s.logbook.attempts[played] if rules.campaign else 0
-    retry = 1.0 - (1.0 - RETRY_CHANCE) ** retries_left
-    return (played + chance + (1.0 - chance) * retry) / rules.scenario_count
+    allowed = rules.retries + 1 if rules.campaign else 1
+    return (played + (allowed - s.logbook.attempts[played] + chance) / allowed) / rules.scenario_count

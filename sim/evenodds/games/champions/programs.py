@@ -1,0 +1,159 @@
+"""Running a program: its costs and effects in turn, each with its targets found or asked for."""
+
+from evenodds.engine.choices import Legal, offer
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.events import Log
+from evenodds.games.champions.abilities import check_label, is_repeat
+from evenodds.games.champions.effects import on_event, on_game
+from evenodds.games.champions.legality import possible, seek_target
+from evenodds.games.champions.phrases import holds, how_much
+from evenodds.games.champions.scopes import (
+    DONE,
+    FINAL_STEP,
+    mark_of,
+    seat_of,
+    with_it,
+)
+from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
+from evenodds.games.champions.tasks import (
+    begin,
+    here,
+)
+from evenodds.games.champions.terms import (
+    Choice,
+    Do,
+    Mark,
+    Target,
+)
+from evenodds.games.champions.zones import (
+    random_below,
+)
+from evenodds.kit.agenda import ask, pop
+from evenodds.kit.programs import END, Node, branch_lister, program_runner
+
+
+@kernel
+def _act_on(s: ChampionsState, kind: int, home: int, at: int, card: int, amount: int) -> Task:
+    task = begin(s, kind, seat_of(s.frames[home].scope), NONE, card, amount)
+    task.home, task.node = home, at
+    return task
+
+
+@kernel
+def _nth_target(
+    s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node, nth: int
+) -> tuple[int, int]:
+    """A valid target by its place (from 0), and how many there are."""
+    found, count = NONE, 0
+    card, cursor = seek_target(s, rules, scope, effect, 0)
+    while card:
+        found = card if count == nth else found
+        count += 1
+        card, cursor = seek_target(s, rules, scope, effect, cursor)
+    return found, count
+
+
+@kernel
+def _begin_effect(
+    s: ChampionsState, rules: ChampionsRules, home: int, at: int, is_cost: bool, log: Log
+) -> None:
+    """Start an effect of the program in frame `home`. Its amount is fixed before its targets."""
+    effect, program = rules.nodes[at], s.frames[home]
+    scope = program.scope = program.scope & ~DONE
+    amount = how_much(s, rules, scope, effect.b)
+    if effect.op >= Do.SURGE:
+        if effect.op < Do.SPEND:
+            on_event(s, scope, effect, amount, log)
+        else:
+            on_game(s, rules, home, at, amount, log)
+        return
+    target = rules.nodes[effect.a]
+    card, count = _nth_target(s, rules, scope, effect, 0)
+    if count == 0:
+        if target.op >= Target.ONE and target.op != Target.EACH:
+            program.scope = with_it(scope, NONE)
+    elif target.op >= Target.UP_TO or (target.op == Target.ONE and count > 1):
+        pick = _act_on(s, Work.PICK, home, at, NONE, amount)
+        pick.extra = target.b if target.op == Target.UP_TO else count if target.op == Target.EVERY else 1
+        pick.marks = Mark.OPTIONAL if target.op == Target.UP_TO and not is_cost else 0
+    elif target.op == Target.EACH:
+        for nth in range(count - 1, -1, -1):
+            card, _ = _nth_target(s, rules, scope, effect, nth)
+            _act_on(s, Work.ACT, home, at, card, amount)
+    else:
+        if target.op == Target.RANDOM:
+            card, _ = _nth_target(s, rules, scope, effect, random_below(s, count))
+        _act_on(s, Work.ACT, home, at, card, amount)
+
+
+@kernel
+def _next_pick(s: ChampionsState, rules: ChampionsRules, task: Task, at: int) -> tuple[int, int]:
+    """A pick of several cards takes none twice."""
+    scope, effect = s.frames[task.home].scope, rules.nodes[task.node]
+    card, at = seek_target(s, rules, scope, effect, at)
+    while card and task.at and s.board.cards[card].mark == mark_of(scope):
+        card, at = seek_target(s, rules, scope, effect, at)
+    return card, at
+
+
+@kernel
+def advance_pick(s: ChampionsState, rules: ChampionsRules, task: Task) -> None:
+    """`at` counts the cards picked, and `extra` is the most that may be."""
+    card, _ = _next_pick(s, rules, task, 0)
+    if card and task.at < task.extra:
+        ask(s, task.seat)
+    else:
+        pop(s)
+
+
+@kernel
+def offer_targets(s: ChampionsState, rules: ChampionsRules, task: Task, legal: Legal) -> None:
+    if task.marks & Mark.OPTIONAL:
+        offer(legal, Choice.PASS)
+    card, at = _next_pick(s, rules, task, 0)
+    while card:
+        if not is_repeat(s, legal, Choice.PICK, card):
+            offer(legal, Choice.PICK, card)
+        card, at = _next_pick(s, rules, task, at)
+
+
+@kernel
+def pick_target(s: ChampionsState, rules: ChampionsRules, task: Task, card: int) -> None:
+    home, at, amount = task.home, task.node, task.amount
+    task.at += 1
+    quantifier = rules.nodes[rules.nodes[at].a].op
+    if quantifier == Target.UP_TO:
+        task.marks |= Mark.OPTIONAL
+    if task.at == task.extra:
+        s.frames[home].scope |= FINAL_STEP if quantifier == Target.EVERY else 0
+        pop(s)
+    _act_on(s, Work.ACT, home, at, card, amount)
+
+
+@kernel
+def advance_costs(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> None:
+    at = task.at
+    if at == END:
+        check_label(s, rules, task, log)
+    else:
+        task.at = rules.nodes[at].next
+        _begin_effect(s, rules, task.home, at, True, log)
+
+
+@inline
+def _holds(s: ChampionsState, rules: ChampionsRules, task: Task, condition: int) -> bool:
+    return holds(s, rules, task.scope, condition)
+
+
+@inline
+def _possible(s: ChampionsState, rules: ChampionsRules, task: Task, at: int) -> bool:
+    return possible(s, rules, task.scope, at)
+
+
+@inline
+def _perform(s: ChampionsState, rules: ChampionsRules, task: Task, at: int, log: Log) -> None:
+    _begin_effect(s, rules, here(s), at, False, log)
+
+
+advance_program = program_runner(_holds, _perform)
+offer_branches = branch_lister(_possible)
