@@ -70,7 +70,8 @@ def test_a_list_as_windows_saves_it_or_a_person_types_it(tmp_path):
 def test_unimplemented_cards_are_named_with_the_ways_on(tmp_path):
     text = as_text(listed()) + "\n1x Quincarrier (Black Widow)\n1x Hawkeye (The Rise of Red Skull)"
     with pytest.raises(
-        InputError, match=r"deck.txt: .*Hawkeye, Quincarrier.*--substitute OLD=NEW.*--content"
+        InputError,
+        match=r"deck.txt: .*Hawkeye \(The Rise of Red Skull\), Quincarrier.*--substitute OLD=NEW.*--content",
     ):
         read(tmp_path, text)
 

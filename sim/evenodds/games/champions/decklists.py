@@ -175,7 +175,8 @@ def _deck(
             swaps.add(f"{printed_name(row, content.cards[row])} stands in for {printing.name}")
             used.add(old)
         if row is None:
-            missing.add(printing.name)
+            namesake = printing.pack and find(printing.name, content.cards)
+            missing.add(f"{printing.name} ({printing.pack})" if namesake else printing.name)
         else:
             cards[row] += copies
     if missing:
