@@ -4,9 +4,8 @@ from enum import IntEnum, auto
 
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
-from evenodds.engine.state import NOBODY, next_seat
-from evenodds.games.avengers.locations import roll_hero_die
-from evenodds.games.avengers.powers import can_react, threaten
+from evenodds.games.avengers.locations import roll_hero_die, rolled_seat
+from evenodds.games.avengers.powers import can_react, first_from, threaten
 from evenodds.games.avengers.state import (
     VILLAINS_DECK,
     AvengersRules,
@@ -49,7 +48,7 @@ def would_cost(s: AvengersState, rules: AvengersRules, seat: int, program: int) 
 def play_card(s: AvengersState, rules: AvengersRules, seat: int, deck: int, card: int, log: Log) -> None:
     put_on_bottom(s, s.decks[deck], card)
     emit(log, Event.CARD, seat, card)
-    if can_react(s, Trigger.TARGETED) >> seat & 1:
+    if can_react(s, Trigger.TARGETED) >> seat & 1 and would_cost(s, rules, seat, rules.printed.program[card]):
         hit = push(s, Work.HIT, seat, Hit.NEXT_VICTIM)
         hit.seats, hit.amount = 1 << seat, rules.printed.program[card]
     else:
@@ -87,29 +86,27 @@ def choose_villains_card(s: AvengersState, rules: AvengersRules, frame: Task, ca
 @kernel
 def advance_hit(s: AvengersState, rules: AvengersRules, hit: Task, log: Log) -> None:
     """Make all the rolls, then hit each rolled hero once, in seat order from the drawer."""
-    if hit.at == Hit.ROLLED:
-        victim = s.seat_of[s.hero_die]
-        if victim != NOBODY:
-            hit.seats |= 1 << victim
-        if victim != NOBODY or not rules.reroll_absent_hero:
-            hit.left -= 1
+    while hit.at <= Hit.ROLLED:
+        if hit.at == Hit.ROLL:
+            hit.at = Hit.ROLLED
+            if roll_hero_die(s, rules, hit.seat, Rolling.VILLAINS, log):
+                return
+        hit.seats |= rolled_seat(s)
+        hit.left -= (rolled_seat(s) != 0) | (not rules.reroll_absent_hero)
         hit.at = Hit.ROLL if hit.left else Hit.NEXT_VICTIM
-    if hit.at == Hit.ROLL:
-        hit.at = Hit.ROLLED
-        roll_hero_die(s, rules, hit.seat, Rolling.VILLAINS, log)
-    elif hit.at == Hit.SUFFER:
+    if hit.at == Hit.SUFFER:
         hit.at = Hit.NEXT_VICTIM
         if not s.cancelled:
             push(s, PROGRAM, hit.other, hit.amount)
     elif hit.seats == 0:
         pop(s)
     else:
-        victim = hit.seat
-        while not hit.seats >> victim & 1:
-            victim = next_seat(rules, victim)
+        victim = first_from(hit.seats, hit.seat)
         hit.seats &= ~(1 << victim)
         if can_react(s, Trigger.TARGETED) >> victim & 1 and would_cost(s, rules, victim, hit.amount):
             hit.at, hit.other = Hit.SUFFER, victim
             threaten(s, rules, victim, Threat.CARD, hit.amount)
         else:
-            push(s, PROGRAM, victim, hit.amount)
+            program = hit.amount
+            s.depth -= hit.seats == 0  # the last victim's program takes the place of this frame
+            push(s, PROGRAM, victim, program)

@@ -4,6 +4,7 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits
 from evenodds.engine.streams import below
+from evenodds.games.avengers.cards import advance_hit
 from evenodds.games.avengers.locations import has_marker
 from evenodds.games.avengers.powers import holds, reactivate, threaten
 from evenodds.games.avengers.state import AvengersRules, AvengersState, Event, Rolling, Task, Threat, Work
@@ -12,6 +13,7 @@ from evenodds.games.avengers.words import Effect
 from evenodds.kit.agenda import ask, pop, push
 from evenodds.kit.programs import branch_lister, every_branch, program_runner
 from evenodds.kit.property.board import next_among, steps_to
+from evenodds.kit.property.decks import drop_if_finished
 from evenodds.kit.property.holdings import BANK, pay_what_you_can
 
 FIRST_WARNED, BOTH_WARNED = 1, 2  # steps of a SWAP frame
@@ -33,8 +35,10 @@ def _perform(s: AvengersState, rules: AvengersRules, frame: Task, at: int, log: 
     elif effect == Effect.LOSE:
         emit(log, Event.LOSES, seat, pay_what_you_can(s.power, seat, BANK, amount))
     elif effect == Effect.HIT:
+        drop_if_finished(s)
         hit = push(s, Work.HIT, seat)
         hit.left, hit.amount = amount, node.b
+        advance_hit(s, rules, hit, log)
     elif effect in (Effect.ADVANCE_TO, Effect.ADVANCE_TO_UNSAVED):
         target = node.a if effect == Effect.ADVANCE_TO else next_among(s.deeds.unowned, s.position[seat])
         if not s.jailed >> seat & 1:

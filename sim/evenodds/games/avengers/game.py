@@ -76,7 +76,7 @@ GAME = Game(
     factors={"hero": Factor(per_seat=True, mixed={"heroes": ()}, table="heroes")},
     levers=[
         Lever("seats.*.extra_power", 0, 500, 10, aim="seats"),
-        Lever("heroes.*.extra_start_power", 0, 1000, 10, aim="hero"),
+        Lever("heroes.*.extra_start_power", -1000, 1000, 10, aim="hero"),
     ],
     parts=[
         Parts("heroes", used="superpowers"),

@@ -1,10 +1,10 @@
 """A practised player: it keeps a superpower for a moment that is worth it, and spends it before GO."""
 
-from evenodds.engine.choices import first, kind_of, second
+from evenodds.engine.choices import Legal, first, kind_of, second
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import lowest_bit
 from evenodds.engine.records import I32
-from evenodds.engine.strategy import Mind, parameter
+from evenodds.engine.strategy import Mind, NoScratch, parameter
 from evenodds.games.avengers.locations import can_save, score
 from evenodds.games.avengers.state import (
     AvengersRules,
@@ -45,7 +45,7 @@ def _landing(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, s
     kind, jailed = rules.spaces[space].kind, mind.jail + rules.jail_fee + (space - rules.jail) * mind.stride
     gain = (kind == Kind.SHIELD) * mind.shield_card - (kind == Kind.VILLAINS) * mind.villains_card
     gain += steps * mind.stride - (kind == Kind.GO_TO_JAIL) * jailed
-    return weighed(rules, seat, s.mover, gain) + visiting(s, rules, seat, s.mover, space)
+    return visiting(s, rules, seat, s.mover, space, gain)
 
 
 @kernel
@@ -102,20 +102,29 @@ def _hero_face(
 
 
 @kernel
+def _average_landing(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int) -> int:
+    total = 0
+    for steps in range(2, 2 * DIE_SIDES + 1):
+        total += (DIE_SIDES - abs(steps - DIE_SIDES - 1)) * _landing(s, rules, mind, seat, steps)
+    return total // DIE_SIDES**2
+
+
+@inline
 def _reroll_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, needed: int) -> int:
     """The average roll against this one. A roll that does little harm is not worth averaging."""
+    if s.rolling != Rolling.DICE:
+        return _hero_reroll_gain(s, rules, mind, seat, needed)
+    rolled = _landing(s, rules, mind, seat, s.first_die + s.second_die)
+    if (s.first_die == s.second_die) & (s.doubles + 1 == rules.doubles_to_jail):
+        rolled = weighed(rules, seat, s.mover, -mind.jail - rules.jail_fee - rules.size * mind.stride // 2)
+    if rolled > -needed >> (seat == s.mover):  # only one's own average roll is a gain
+        return 0
+    return _average_landing(s, rules, mind, seat) - rolled
+
+
+@kernel
+def _hero_reroll_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, needed: int) -> int:
     total = 0
-    if s.rolling == Rolling.DICE:
-        rolled = _landing(s, rules, mind, seat, s.first_die + s.second_die)
-        if s.first_die == s.second_die and s.doubles + 1 == rules.doubles_to_jail:
-            rolled = weighed(
-                rules, seat, s.mover, -mind.jail - rules.jail_fee - rules.size * mind.stride // 2
-            )
-        if rolled > -needed // 2:
-            return 0
-        for steps in range(2, 2 * DIE_SIDES + 1):
-            total += (DIE_SIDES - abs(steps - DIE_SIDES - 1)) * _landing(s, rules, mind, seat, steps)
-        return total // DIE_SIDES**2 - rolled
     depth = s.depth - 1
     while s.frames[depth].kind not in (Work.BACKUP, Work.HIT):
         depth -= 1
@@ -133,15 +142,29 @@ def _swap_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int,
     return weighed(rules, seat, one, gain) + weighed(rules, seat, other, -gain)
 
 
-@kernel
+@inline
+def _keeping(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int) -> int:
+    """What one use of the power is worth if it is kept. Most heroes have one, which spares a division."""
+    worth = mind.patience * max(rules.size - s.position[seat] - DIE_SIDES, 0)
+    return worth if s.uses[seat] <= 1 else worth // s.uses[seat]
+
+
+@inline
 def _power_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
-    """What using the power now gains, over keeping it."""
+    """What using the power now gains, over keeping it. Re-rolls are by far the commonest."""
+    keep = _keeping(s, rules, mind, seat)
+    if rules.nodes[program].op != Effect.REROLL:
+        return _other_gain(s, rules, mind, seat, program, keep)
+    keep += mind.reroll_patience
+    return _reroll_gain(s, rules, mind, seat, keep) - keep
+
+
+@kernel
+def _other_gain(
+    s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int, keep: int
+) -> int:
     node, gain = rules.nodes[program], 0
-    keep = mind.patience * max(rules.size - s.position[seat] - DIE_SIDES, 0) // s.uses[seat]
-    if node.op == Effect.REROLL:
-        keep += mind.reroll_patience
-        gain = _reroll_gain(s, rules, mind, seat, keep)
-    elif node.op == Effect.EXTRA_STEPS:
+    if node.op == Effect.EXTRA_STEPS:
         rolled = s.first_die + s.second_die
         plain = _landing(s, rules, mind, seat, rolled)
         for steps in range(rolled + 1, rolled + node.a + 1):
@@ -149,8 +172,7 @@ def _power_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int
             gain = max(gain, _landing(s, rules, mind, seat, steps) - plain + keep * restored)
     elif node.op == Effect.SWAP:
         for other in range(rules.players):
-            if not s.jailed >> other & 1:
-                gain = max(gain, _swap_gain(s, rules, mind, seat, seat, other))
+            gain = max(gain, (~s.jailed >> other & 1) * _swap_gain(s, rules, mind, seat, seat, other))
         keep //= 2  # the swap itself brings GO nearer
     elif node.op == Effect.DRAW_MORE:
         return 1
@@ -171,10 +193,6 @@ def _power_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int
 @inline
 def _worth(s: AvengersState, rules: AvengersRules, mind: Weights, choice: int) -> int:
     seat, kind, picked = s.seat, kind_of(choice), first(choice)
-    if kind == Choice.PASS:
-        return 0
-    if kind == Choice.USE_POWER:
-        return 2 * _power_gain(s, rules, mind, seat, rules.abilities[picked].effect) - 1
     if kind == Choice.STEPS:
         return _landing(s, rules, mind, seat, s.first_die + s.second_die + picked)
     if kind == Choice.SWAP:
@@ -190,4 +208,18 @@ def _worth(s: AvengersState, rules: AvengersRules, mind: Weights, choice: int) -
     return _program_worth(s, rules, mind, seat, rules.nodes[picked].next)
 
 
-heuristic = best_by(_worth)
+_best = best_by(_worth)
+
+
+@kernel
+def heuristic(s: AvengersState, rules: AvengersRules, legal: Legal, mind: Weights, scratch: NoScratch) -> int:
+    """Most decisions are whether to use a superpower. The first choice there is to pass."""
+    if current(s).kind != Work.WINDOW:
+        return _best(s, rules, legal, mind, scratch)
+    best, highest = legal.choices[0], 0
+    for index in range(1, legal.count):
+        choice = legal.choices[index]
+        gain = _power_gain(s, rules, mind, s.seat, rules.abilities[first(choice)].effect)
+        if gain > highest:
+            best, highest = choice, gain
+    return best

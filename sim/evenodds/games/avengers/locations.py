@@ -1,10 +1,10 @@
 """Saving locations, calling for backup, paying power-ups, and the end of the game."""
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.events import Log, emit
+from evenodds.engine.events import Log, emit, wants
 from evenodds.engine.primitives import count_bits
 from evenodds.engine.state import NOBODY, finish
-from evenodds.engine.streams import below, happens
+from evenodds.engine.streams import CERTAIN, below, happens
 from evenodds.games.avengers.powers import EVERYONE, open_window, threaten
 from evenodds.games.avengers.state import (
     ALL_SAVED,
@@ -68,39 +68,59 @@ def save(s: AvengersState, rules: AvengersRules, seat: int, space: int, cost: in
 @inline
 def land_on_location(s: AvengersState, rules: AvengersRules, seat: int, space: int, log: Log) -> None:
     owner = s.deeds.owner[space]
-    if owner == BANK:
-        if can_save(s, rules, seat, space):
-            save(s, rules, seat, space, rules.spaces[space].cost, log)
-        else:
-            emit(log, Event.NEEDS_BACKUP, seat, space)
-            push(s, Work.BACKUP, seat).other = space
-    elif owner == seat:
-        return
-    elif s.jailed >> owner & 1:
-        emit(log, Event.OWNER_JAILED, owner)
-    elif not happens(s.shouts, rules.shout_chance[owner]):
-        emit(log, Event.NO_SHOUT, owner)
-    elif rules.shield_blocks_power_up and s.power[seat] > 0:
-        push(s, Work.POWER_UP, seat).other = space
-        threaten(s, rules, seat, Threat.PAYMENT, min(power_up_due(s, rules, space, owner), s.power[seat]))
+    if owner != BANK:
+        _claim_power_up(s, rules, seat, space, owner, log)
+    elif can_save(s, rules, seat, space):
+        save(s, rules, seat, space, rules.spaces[space].cost, log)
     else:
-        pay_power_up(s, rules, seat, space, log)
+        emit(log, Event.NEEDS_BACKUP, seat, space)
+        backup = push(s, Work.BACKUP, seat)
+        backup.other = space
+        advance_backup(s, rules, backup, log)
 
 
 @inline
-def pay_power_up(s: AvengersState, rules: AvengersRules, seat: int, space: int, log: Log) -> None:
+def _claim_power_up(
+    s: AvengersState, rules: AvengersRules, seat: int, space: int, owner: int, log: Log
+) -> None:
+    """`owed` is tested last, or multiplies, since a branch on it would mispredict."""
+    owed, chance = not (s.jailed | 1 << seat) >> owner & 1, rules.shout_chance[owner]
+    if wants(log, Event.OWNER_JAILED) and not owed and owner != seat:
+        emit(log, Event.OWNER_JAILED, owner)
+    if chance < CERTAIN and owed and not happens(s.shouts, chance):
+        emit(log, Event.NO_SHOUT, owner)
+    elif rules.shield_blocks_power_up and owed and s.power[seat] > 0:
+        push(s, Work.POWER_UP, seat).other = space
+        threaten(s, rules, seat, Threat.PAYMENT, min(power_up_due(s, rules, space, owner), s.power[seat]))
+    else:
+        pay_power_up(s, rules, seat, space, log, owed)
+
+
+@inline
+def pay_power_up(
+    s: AvengersState, rules: AvengersRules, seat: int, space: int, log: Log, owed: bool = True
+) -> None:
     """A short payer gives all they have, and owes nothing more."""
     owner = s.deeds.owner[space]
     if owner != BANK:
-        paid = pay_what_you_can(s.power, seat, owner, power_up_due(s, rules, space, owner))
-        emit(log, Event.POWER_UP, seat, space, paid, owner)
+        paid = pay_what_you_can(s.power, seat, owner, owed * power_up_due(s, rules, space, owner))
+        if wants(log, Event.POWER_UP) and owed:
+            emit(log, Event.POWER_UP, seat, space, paid, owner)
 
 
-@kernel
-def roll_hero_die(s: AvengersState, rules: AvengersRules, seat: int, rolling: int, log: Log) -> None:
+@inline
+def rolled_seat(s: AvengersState) -> int:
+    """The bit of the seat that the Hero die shows, or 0 for a hero who is not in play."""
+    seat = s.seat_of[s.hero_die]
+    return (seat != NOBODY) << max(seat, 0)
+
+
+@inline
+def roll_hero_die(s: AvengersState, rules: AvengersRules, seat: int, rolling: int, log: Log) -> bool:
+    """True if a superpower may yet change the roll."""
     s.hero_die, s.rolling = below(s.hero_dice[seat], rules.hero_count), rolling
     emit(log, Event.HERO_DIE, seat, s.hero_die)
-    open_window(s, rules, Trigger.ANY_ROLL, EVERYONE)
+    return open_window(s, rules, Trigger.ANY_ROLL, EVERYONE)
 
 
 @kernel
@@ -109,13 +129,13 @@ def advance_backup(s: AvengersState, rules: AvengersRules, frame: Task, log: Log
     space, able = frame.other, 0
     for seat in range(rules.players):
         able |= can_save(s, rules, seat, space) << seat
-    helper = s.seat_of[s.hero_die] if frame.at == ROLLED else NOBODY
     if s.deeds.owner[space] != BANK or not able:
         emit(log, Event.NOBODY_CAN, frame.seat, space)
         pop(s)
-    elif helper != NOBODY and able >> helper & 1:
-        pop(s)
-        save(s, rules, helper, space, rules.spaces[space].cost, log)
-    else:
+        return
+    while frame.at != ROLLED or not able & rolled_seat(s):
         frame.at = ROLLED
-        roll_hero_die(s, rules, frame.seat, Rolling.BACKUP, log)
+        if roll_hero_die(s, rules, frame.seat, Rolling.BACKUP, log):
+            return
+    pop(s)
+    save(s, rules, s.seat_of[s.hero_die], space, rules.spaces[space].cost, log)

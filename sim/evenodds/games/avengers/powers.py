@@ -1,10 +1,10 @@
 """When superpowers may be used: a window asks each hero who can react, in seat order from the mover."""
 
-from evenodds.engine.choices import Legal, offer
+from evenodds.engine.choices import Legal, offer, offer_if
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
-from evenodds.engine.primitives import count_bits
-from evenodds.engine.state import NOBODY, next_seat
+from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.engine.state import NOBODY
 from evenodds.games.avengers.state import AvengersRules, AvengersState, Choice, Event, Task, Work
 from evenodds.games.avengers.words import Test, Trigger
 from evenodds.kit.agenda import PROGRAM, ask, pop, push
@@ -26,9 +26,15 @@ holds = condition_reader(_test)
 def can_react(s: AvengersState, trigger: int) -> int:
     """The seats with an active power for this moment, their own or one that they can copy."""
     seats = s.listeners[trigger] & s.active
-    if seats or s.absent_triggers >> trigger & 1:
-        seats |= s.listeners[Trigger.ALWAYS] & s.active
-    return seats
+    copyable = (seats != 0) | (s.absent_triggers >> trigger & 1)
+    return seats | copyable * (s.listeners[Trigger.ALWAYS] & s.active)
+
+
+@inline
+def first_from(seats: int, seat: int) -> int:
+    """The first of a set of seats in turn order, starting with this seat."""
+    later = seats >> seat << seat
+    return lowest_bit(later if later else seats)
 
 
 @inline
@@ -38,16 +44,13 @@ def open_window(s: AvengersState, rules: AvengersRules, trigger: int, seats: int
     if seats:
         window = push(s, Work.WINDOW, s.mover)
         window.trigger, window.seats = trigger, seats
-        _ask_next(s, rules, window)
+        ask_next(s, window)
     return seats != 0
 
 
 @inline
-def _ask_next(s: AvengersState, rules: AvengersRules, window: Task) -> None:
-    seat = s.mover
-    while not window.seats >> seat & 1:
-        seat = next_seat(rules, seat)
-    window.seat = seat
+def ask_next(s: AvengersState, window: Task) -> None:
+    seat = window.seat = first_from(window.seats, s.mover)
     window.seats &= ~(1 << seat)
     ask(s, seat)
 
@@ -59,7 +62,7 @@ def advance_window(s: AvengersState, rules: AvengersRules, window: Task) -> None
         s.rerolled, window.seats = False, EVERYONE
     window.seats &= can_react(s, window.trigger)
     if window.seats:
-        _ask_next(s, rules, window)
+        ask_next(s, window)
     else:
         pop(s)
 
@@ -79,12 +82,11 @@ def offer_powers(s: AvengersState, rules: AvengersRules, window: Task, legal: Le
     while index != END:
         ability = rules.abilities[index]
         holder = s.seat_of[ability.owner]
-        if holder == NOBODY:
-            usable = copies and rules.copy_absent_heroes and rules.heroes[ability.owner].uses > 0
-        else:
-            usable = holder == window.seat or (copies and s.active >> holder & 1 != 0)
-        if usable and (ability.condition == END or holds(s, rules, window, ability.condition)):
-            offer(legal, Choice.USE_POWER, index)
+        absent = (holder == NOBODY) & rules.copy_absent_heroes & (rules.heroes[ability.owner].uses > 0)
+        active = (holder != NOBODY) & (s.active >> max(holder, 0) & 1 != 0)
+        usable = (holder == window.seat) | (copies & (absent | active))
+        allowed = ability.condition == END or holds(s, rules, window, ability.condition)
+        offer_if(legal, usable & allowed, Choice.USE_POWER, index)
         index = ability.next_listener
 
 
@@ -103,8 +105,7 @@ def use_power(s: AvengersState, rules: AvengersRules, seat: int, index: int, log
 
 
 @inline
-def reactivate(s: AvengersState, rules: AvengersRules, seat: int) -> None:
-    """Uses do not accumulate."""
-    s.uses[seat] = rules.heroes[s.hero[seat]].uses
-    if s.uses[seat]:
-        s.active |= 1 << seat
+def reactivate(s: AvengersState, rules: AvengersRules, seat: int, due: bool = True) -> None:
+    """Uses do not accumulate. `due` spares the caller a branch that is hard to predict."""
+    uses = s.uses[seat] = max(s.uses[seat], due * rules.heroes[s.hero[seat]].uses)
+    s.active |= (due & (uses > 0)) << seat

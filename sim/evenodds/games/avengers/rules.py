@@ -15,7 +15,14 @@ from evenodds.games.avengers.effects import (
     run_program,
 )
 from evenodds.games.avengers.locations import advance_backup, pay_power_up, save, score
-from evenodds.games.avengers.powers import advance_window, offer_powers, reactivate, threaten, use_power
+from evenodds.games.avengers.powers import (
+    advance_window,
+    ask_next,
+    offer_powers,
+    reactivate,
+    threaten,
+    use_power,
+)
 from evenodds.games.avengers.state import (
     TRIGGERS,
     AvengersRow,
@@ -31,7 +38,7 @@ from evenodds.games.avengers.state import (
 from evenodds.games.avengers.turn import advance_turn
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, push, resolver, resume
 from evenodds.kit.programs import take_branch
-from evenodds.kit.property.decks import deal, redeal_decks
+from evenodds.kit.property.decks import deal, drop_if_finished, redeal_decks
 from evenodds.kit.property.holdings import BANK, convey, offer_each, open_deeds
 
 
@@ -42,6 +49,7 @@ def _advance(s: AvengersState, rules: AvengersRules, frame: Task, log: Log) -> N
         advance_turn(s, rules, frame, log)
     elif work == PROGRAM:
         run_program(s, rules, frame, log)
+        drop_if_finished(s)
     elif work == Work.WINDOW:
         advance_window(s, rules, frame)
     elif work == Work.HIT:
@@ -156,6 +164,9 @@ def apply(s: AvengersState, rules: AvengersRules, choice: int, log: Log) -> None
         _act(s, rules, frame, choice, log)
     elif frame.seats == 0:
         pop(s)
+    else:
+        ask_next(s, frame)  # a pass changes nothing, so the rest can still react
+        return
     resolve(s, rules, log)
 
 

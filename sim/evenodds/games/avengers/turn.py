@@ -4,9 +4,9 @@ from enum import IntEnum, auto
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import STANDING, Log, emit, wants
-from evenodds.engine.state import begin_round, next_seat
+from evenodds.engine.state import Status, begin_round, next_seat
 from evenodds.engine.streams import Stream
-from evenodds.games.avengers.cards import play_card
+from evenodds.games.avengers.cards import advance_villains, play_card
 from evenodds.games.avengers.locations import land_on_location, score
 from evenodds.games.avengers.powers import EVERYONE, open_window, reactivate
 from evenodds.games.avengers.state import (
@@ -50,14 +50,22 @@ def go_to_jail(s: AvengersState, rules: AvengersRules, seat: int, log: Log) -> N
 
 
 @inline
+def _pass_go(s: AvengersState, rules: AvengersRules, seat: int, space: int, log: Log) -> int:
+    """Take one lap off a position past the end of the track. Counted, as a branch would mispredict."""
+    passed, pay = space >= rules.size, rules.heroes[s.hero[seat]].go_power
+    s.power[seat] += passed * pay
+    reactivate(s, rules, seat, passed)
+    if wants(log, Event.PASSES_GO) and passed:
+        emit(log, Event.PASSES_GO, seat, pay)
+    return space - passed * rules.size
+
+
+@inline
 def move(s: AvengersState, rules: AvengersRules, seat: int, steps: int, log: Log) -> None:
     """GO pays and reactivates the superpower before the space is resolved."""
-    space = s.position[seat] + steps
+    space = _pass_go(s, rules, seat, s.position[seat] + steps, log)
     while space >= rules.size:
-        space -= rules.size
-        s.power[seat] += rules.heroes[s.hero[seat]].go_power
-        reactivate(s, rules, seat)
-        emit(log, Event.PASSES_GO, seat, rules.heroes[s.hero[seat]].go_power)
+        space = _pass_go(s, rules, seat, space, log)
     s.position[seat] = space
     emit(log, Event.MOVES, seat, space)
     kind = rules.spaces[space].kind
@@ -68,8 +76,9 @@ def move(s: AvengersState, rules: AvengersRules, seat: int, steps: int, log: Log
             play_card(s, rules, seat, SHIELD_DECK, turn_over(s.decks[SHIELD_DECK]), log)
     elif kind == Kind.VILLAINS:
         s.to_draw = 1
-        push(s, Work.VILLAINS, seat)
-        open_window(s, rules, Trigger.VILLAINS_SPACE, 1 << seat)
+        villains = push(s, Work.VILLAINS, seat)
+        if not open_window(s, rules, Trigger.VILLAINS_SPACE, 1 << seat):
+            advance_villains(s, rules, villains, log)
     elif kind == Kind.GO_TO_JAIL:
         go_to_jail(s, rules, seat, log)
 
@@ -88,7 +97,7 @@ def _pass_the_dice(s: AvengersState, rules: AvengersRules, log: Log) -> bool:
 
 
 @inline
-def advance_turn(s: AvengersState, rules: AvengersRules, turn: Task, log: Log) -> None:
+def _one_roll(s: AvengersState, rules: AvengersRules, turn: Task, log: Log) -> None:
     """Each step runs into the next, unless a superpower stops it."""
     if turn.at == Step.LANDED:
         emit(log, Event.ROLL_ENDS, s.mover, s.position[s.mover])
@@ -122,3 +131,10 @@ def advance_turn(s: AvengersState, rules: AvengersRules, turn: Task, log: Log) -
     turn.at = Step.LANDED
     if not s.jailed >> seat & 1:
         move(s, rules, seat, s.first_die + s.second_die + s.extra_steps, log)
+
+
+@inline
+def advance_turn(s: AvengersState, rules: AvengersRules, turn: Task, log: Log) -> None:
+    """Rolls that need nothing else follow each other without a visit to the agenda."""
+    while s.depth == 1 and s.status == Status.RESOLVING:
+        _one_roll(s, rules, turn, log)

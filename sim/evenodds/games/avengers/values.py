@@ -20,7 +20,7 @@ def income(s: AvengersState, rules: AvengersRules, seat: int, space: int) -> int
     location = rules.spaces[space]
     whole = holds_all(s.deeds.held[seat] | 1 << space, location.group)
     visits = VISITS[min(count_bits(s.deeds.unowned), len(VISITS) - 1)]
-    return location.power_up * (1 + whole * 2 * (rules.set_multiplier - 1)) * visits // 100
+    return max(location.power_up * (1 + whole * 2 * (rules.set_multiplier - 1)) * visits, 0) // 100
 
 
 @kernel
@@ -44,27 +44,38 @@ def weighed(rules: AvengersRules, seat: int, gainer: int, gain: int) -> int:
 
 
 @inline
-def saving(s: AvengersState, rules: AvengersRules, seat: int, saver: int, space: int, cost: int) -> int:
-    """What it is worth to the seat that `saver` saves the location."""
-    gain = rules.marker_bonus - cost
-    if s.deeds.unowned == 1 << space:
-        return DECISIVE if lead(s, rules, seat, saver, gain) >= 0 else -DECISIVE // 2
-    return weighed(rules, seat, saver, gain + income(s, rules, saver, space))
+def _profit(s: AvengersState, rules: AvengersRules, saver: int, space: int, cost: int) -> int:
+    return rules.marker_bonus - cost + income(s, rules, saver, space)
+
+
+@kernel
+def _ending(s: AvengersState, rules: AvengersRules, seat: int, saver: int, cost: int) -> int:
+    return DECISIVE if lead(s, rules, seat, saver, rules.marker_bonus - cost) >= 0 else -DECISIVE // 2
 
 
 @inline
-def visiting(s: AvengersState, rules: AvengersRules, seat: int, mover: int, space: int) -> int:
-    """What it is worth to the seat that the mover lands there. Conditions multiply, as branches would mispredict."""
+def saving(s: AvengersState, rules: AvengersRules, seat: int, saver: int, space: int, cost: int) -> int:
+    """What it is worth to the seat that `saver` saves the location."""
+    if s.deeds.unowned == 1 << space:
+        return _ending(s, rules, seat, saver, cost)
+    return weighed(rules, seat, saver, _profit(s, rules, saver, space, cost))
+
+
+@inline
+def visiting(s: AvengersState, rules: AvengersRules, seat: int, mover: int, space: int, gain: int) -> int:
+    """What it is worth to the seat that the mover lands there, having gained this much on the way.
+
+    Conditions multiply, as branches would mispredict.
+    """
     cost, owner = rules.spaces[space].cost, s.deeds.owner[space]
     saves = (s.deeds.unowned >> space & 1) & can_save(s, rules, mover, space)
+    if s.deeds.unowned == saves << space:
+        return _ending(s, rules, seat, mover, cost) + weighed(rules, seat, mover, gain)
     payee = max(owner, 0)
-    due = (owner >= 0) & ~(s.jailed >> payee) & (owner != mover)
+    due = (owner >= 0) & ~((s.jailed | 1 << mover) >> payee)
     paid = due * min(power_up_due(s, rules, space, payee), s.power[mover])
-    return (
-        saves * saving(s, rules, seat, mover, space, cost)
-        + weighed(rules, seat, payee, paid)
-        - weighed(rules, seat, mover, paid)
-    )
+    gain += saves * _profit(s, rules, mover, space, cost) - paid
+    return weighed(rules, seat, mover, gain) + weighed(rules, seat, payee, paid)
 
 
 @kernel

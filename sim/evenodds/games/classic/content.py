@@ -87,6 +87,11 @@ def pack(content: ClassicContent, rules: ClassicRules) -> Names:
     _pack_properties(content, rules)
     for space in content.spaces.values():
         fill(rules.spaces[space.position], kind=kind_code(Kind, space.kind), price=space.tax)
+    quiet = ("go", "jail") if options.free_parking_jackpot else ("go", "jail", "free-parking")
+    fill(
+        rules,
+        eventful=sum(1 << space.position for space in content.spaces.values() if space.kind not in quiet),
+    )
     compiler = Compiler(VOCABULARY, rules, {"space": track})
     cards = pack_decks(
         compiler, rules.printed, keeps=True, chance=content.chance, community_chest=content.community_chest

@@ -1,6 +1,6 @@
 """Paying, raising money, going bankrupt, and auctions."""
 
-from evenodds.engine.choices import ARGUMENT, Legal, offer
+from evenodds.engine.choices import ARGUMENT, Legal, offer, offer_if
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
@@ -156,9 +156,8 @@ def offer_bids(s: ClassicState, rules: ClassicRules, legal: Legal) -> None:
     last = 0
     for eighths in BID_LIMITS:
         limit = bid_limit(s, rules, s.seat, eighths)
-        if limit > last:
-            offer(legal, Choice.BID, limit)
-            last = limit
+        offer_if(legal, limit > last, Choice.BID, limit)
+        last = limit
 
 
 @kernel

@@ -44,7 +44,15 @@ NARRATION = {
     Event.REFUSES: "  {seat} refuses.",
     Event.BANKRUPT: "  {seat} is bankrupt.",
 }
-CAUTIOUS = {"reserve": 200, "caution": 100, "bidding": 0, "borrowing": 0, "early_game": 63}
+CAUTIOUS = {
+    "reserve": 200,
+    "caution": 100,
+    "thrift": 1,
+    "nest_egg": 0,
+    "bidding": 0,
+    "borrowing": 0,
+    "early_game": 63,
+}
 
 
 def summary(observed: Observed) -> dict[str, Any]:

@@ -17,14 +17,20 @@ URGENT, USEFUL, IDLE = 1 << 30, 1 << 20, 1 << 10
 
 
 class Weights(Mind):
-    reserve: I32 = parameter(60, "Money to keep after buying or building.", 0, 1000)
-    caution: I32 = parameter(20, "Or this percentage of the highest rent that it could owe, if more.", 0, 150)
-    bidding: I32 = parameter(110, "The percentage of a property's price to bid.", 0, 300)
+    reserve: I32 = parameter(110, "Money to keep after building.", 0, 1000)
+    caution: I32 = parameter(5, "Or this percentage of the highest rent that it could owe, if more.", 0, 150)
+    thrift: I32 = parameter(
+        0, "1 to keep the reserve after buying too, though a deed can be mortgaged.", 0, 1
+    )
+    nest_egg: I32 = parameter(
+        300, "More money to keep, before lifting the mortgage on an odd property.", 0, 1000
+    )
+    bidding: I32 = parameter(150, "The percentage of a property's price to bid.", 0, 300)
     rivalry: I32 = parameter(
-        100, "How much a rival's new group hurts, in percent, in a two-player game.", 0, 200
+        200, "How much a rival's new group hurts, in percent, in a two-player game.", 0, 400
     )
     borrowing: I32 = parameter(1, "1 to mortgage odd properties in order to reach three houses.", 0, 1)
-    early_game: I32 = parameter(4, "Pay to leave jail while this many properties are unsold.", 0, 63)
+    early_game: I32 = parameter(10, "Pay to leave jail while this many properties are unsold.", 0, 63)
 
 
 @kernel
@@ -64,11 +70,25 @@ def _stake(s: ClassicState, rules: ClassicRules, seat: int, space: int) -> int:
 
 
 @kernel
-def _bid(s: ClassicState, rules: ClassicRules, mind: Weights, seat: int, space: int) -> int:
-    """A street that decides a group is worth the reserve too."""
-    stake = _stake(s, rules, seat, space)
-    purse = s.money[seat] if stake > rules.spaces[space].price else _spare(s, rules, mind, seat)
-    return min(stake * mind.bidding // 100, purse)
+def _richest_rival(s: ClassicState, rules: ClassicRules, seat: int) -> int:
+    most = 0
+    for other in range(rules.players):
+        most = max(most, s.money[other] * (other != seat))
+    return most
+
+
+@inline
+def _budget(s: ClassicState, rules: ClassicRules, mind: Weights) -> int:
+    return _spare(s, rules, mind, s.seat) if mind.thrift else s.money[s.seat]
+
+
+@kernel
+def _buys(s: ClassicState, rules: ClassicRules, mind: Weights, space: int) -> bool:
+    """What no rival can afford goes for less at auction."""
+    price = rules.spaces[space].price
+    if mind.bidding >= 100 and rules.auctions and _richest_rival(s, rules, s.seat) < price:
+        return False
+    return price <= _budget(s, rules, mind)
 
 
 @kernel
@@ -84,7 +104,8 @@ def _trade_gain(
 ) -> int:
     ours = _prize(s, rules, seat, takes) - _prize(s, rules, seat, gives) - cash
     theirs = _prize(s, rules, partner, gives) - _prize(s, rules, partner, takes) + cash
-    return ours - theirs * mind.rivalry // (100 * (count_bits(s.solvent) - 1))
+    seats = count_bits(s.solvent)
+    return ours - theirs * mind.rivalry // (50 * seats * (seats - 1))  # shared among the pairs of players
 
 
 @kernel
@@ -112,17 +133,18 @@ def _business(
             else -1
         )
     if kind == Choice.LIFT:
-        if lifting_cost(rules, space) > spare:
-            return -1
-        return URGENT if s.monopolies >> space & 1 else -1 if hungry else IDLE + place.price
+        left = spare - lifting_cost(rules, space)
+        if s.monopolies >> space & 1:
+            return URGENT if left >= 0 else -1
+        return IDLE + place.price if left >= mind.nest_egg and not hungry else -1
     partner, cash = s.deeds.owner[space], third(choice)
-    gain = _trade_gain(s, rules, mind, seat, partner, space, second(choice), cash)
-    if gain <= 0 or cash > spare:
+    gain = _trade_gain(s, rules, mind, seat, partner, space, second(choice), cash) if cash <= spare else 0
+    if gain <= 0:
         return -1
     if _trade_gain(s, rules, mind, partner, seat, second(choice), space, -cash) > 0:
         return URGENT + gain
     # Between two, no trade suits both; but the rival may judge otherwise, and a refusal costs nothing.
-    return URGENT // 2 + gain if count_bits(s.solvent) == 2 else -1
+    return URGENT // 2 + gain if count_bits(s.solvent) == 2 and not hungry else -1
 
 
 @kernel
@@ -135,7 +157,7 @@ def _manage(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights) -
             raised += mortgage_value(rules, first(choice))
             if pawn == 0 or s.rent[first(choice)] < s.rent[first(pawn)]:
                 pawn = choice
-        else:
+        elif spare >= 0:
             worth = _business(s, rules, mind, choice, spare, needed > 0)
             if worth > highest:
                 best, highest = choice, worth
@@ -145,12 +167,6 @@ def _manage(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights) -
 @inline
 def _worth(s: ClassicState, rules: ClassicRules, mind: Weights, choice: int) -> int:
     seat, kind, space = s.seat, kind_of(choice), first(choice)
-    if kind in (Choice.PAY_FINE, Choice.USE_CARD):
-        return kind if count_bits(s.deeds.unowned) >= mind.early_game else -1
-    if kind == Choice.BUY:
-        price = rules.spaces[space].price
-        eager = mind.bidding > 0 and _stake(s, rules, seat, space) > price
-        return 1 if eager or price <= _spare(s, rules, mind, seat) else -1
     if kind == Choice.ACCEPT:
         trade = s.offer
         return (
@@ -176,9 +192,14 @@ def heuristic(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights,
     work = current(s).kind
     if work == Work.MANAGE:
         return _manage(s, rules, legal, mind)
+    if work == Work.JAIL:  # the choices are to roll, to pay if it can, and then its cards
+        return legal.choices[(legal.count - 1) * (count_bits(s.deeds.unowned) >= mind.early_game)]
+    if work == Work.BUY:
+        return legal.choices[int(_buys(s, rules, mind, current(s).space))]
     if work != Work.AUCTION:
         return _best(s, rules, legal, mind, scratch)
-    limit = _bid(s, rules, mind, s.seat, s.auction.space)
+    seat, space = s.seat, s.auction.space
+    limit = min(_stake(s, rules, seat, space) * mind.bidding // 100, _budget(s, rules, mind))
     index = legal.count - 1
     while index and first(legal.choices[index]) > limit:
         index -= 1

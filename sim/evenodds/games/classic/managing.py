@@ -22,8 +22,7 @@ def missing_streets(s: ClassicState, rules: ClassicRules, seat: int) -> int:
     while left:
         group = rules.spaces[lowest_bit(left)].group
         left &= ~group
-        if count_bits(group & ~held) == 1:
-            found |= group & ~held
+        found |= (group & ~held) * (count_bits(group & ~held) == 1)
     return found & ~s.deeds.unowned
 
 

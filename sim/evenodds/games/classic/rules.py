@@ -48,7 +48,7 @@ from evenodds.games.classic.words import Trigger
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, push, resolver, resume
 from evenodds.kit.programs import take_branch
 from evenodds.kit.property.auctions import seal
-from evenodds.kit.property.decks import deal, offer_cards, redeal_decks, spend_card
+from evenodds.kit.property.decks import deal, drop_if_finished, offer_cards, redeal_decks, spend_card
 from evenodds.kit.property.holdings import BANK, offer_each, open_deeds
 from evenodds.kit.property.offers import NO_SPACE
 
@@ -60,6 +60,7 @@ def _advance(s: ClassicState, rules: ClassicRules, frame: Task, log: Log) -> Non
         advance_turn(s, rules, frame, log)
     elif work == PROGRAM:
         run_program(s, rules, frame, log)
+        drop_if_finished(s)
     elif work == Work.MANAGE:
         if has_business(s, rules, frame.seat):
             ask(s, frame.seat)

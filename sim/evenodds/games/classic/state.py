@@ -21,7 +21,7 @@ LAST_PLAYER_LEFT = 1  # the only ending
 
 
 class Kind(IntEnum):
-    """Of a space. Nothing happens on the kinds before STREET."""
+    """Of a space."""
 
     GO = 0
     JAIL = auto()
@@ -125,6 +125,7 @@ class ClassicRules(Rules):
     streets: I64
     railroads: I64
     utilities: I64
+    eventful: I64  # the spaces, other than properties, on which something can happen
     spaces: Annotated[Vec[SpaceRules], MAX_SPACES]
     printed: Printed
     abilities: Annotated[Vec[Ability], 128]

@@ -69,11 +69,10 @@ def walk(s: ClassicState, rules: ClassicRules, seat: int, steps: int, log: Log) 
 
 @inline
 def land(s: ClassicState, rules: ClassicRules, seat: int, space: int, log: Log) -> None:
-    owner = s.deeds.owner[space]
-    if owner == BANK:
-        if rules.spaces[space].kind >= Kind.STREET:
-            _land_unowned(s, rules, seat, space, log)
+    if (s.deeds.unowned | rules.eventful) >> space & 1:
+        _land_unowned(s, rules, seat, space, log)
         return
+    owner = max(s.deeds.owner[space], 0)  # a quiet space has no rent, so it needs no branch of its own
     pips = 1 + (rules.utilities >> space & 1) * (s.thrown - 1)
     rent = s.rent[space] * pips * (owner != seat)
     if rent > s.money[seat] or wants(log, Event.RENT):

@@ -6,7 +6,7 @@ from evenodds.engine.content import REQUIRED, Content, Options, printed_names, s
 from evenodds.engine.game import Names
 from evenodds.engine.records import fill
 from evenodds.errors import InputError
-from evenodds.games.rivals.state import Kind, RivalsRules
+from evenodds.games.rivals.state import SALE_PRICES, Kind, RivalsRules
 from evenodds.games.rivals.words import ONLY_WITH, VOCABULARY
 from evenodds.kit.compiler import Compiler
 from evenodds.kit.property.board import MOST_MONEY, Space, group_masks, kind_code, lay_out, only_space
@@ -75,7 +75,14 @@ def pack(content: RivalsContent, rules: RivalsRules) -> Names:
         start_money=(options.start_money, options.start_money + options.second_player_bonus),
     )
     for each in content.properties.values():
-        fill(rules.spaces[each.position], kind=Kind.PROPERTY, value=each.value, group=groups[each.position])
+        asks = [each.value * halves // (2 * options.smallest_note) for halves in SALE_PRICES]
+        fill(
+            rules.spaces[each.position],
+            kind=Kind.PROPERTY,
+            asks=asks,
+            value=each.value,
+            group=groups[each.position],
+        )
     for space in content.spaces.values():
         rules.spaces[space.position].kind = kind_code(Kind, space.kind)
     compiler = Compiler(VOCABULARY, rules, {"space": track})

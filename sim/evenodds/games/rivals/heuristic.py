@@ -100,7 +100,6 @@ def _contested(s: RivalsState, rules: RivalsRules, space: int) -> int:
 @inline
 def _worth(s: RivalsState, rules: RivalsRules, mind: Weights, choice: int) -> int:
     seat, kind, picked, frame = s.seat, kind_of(choice), first(choice), current(s)
-    mine, theirs = s.deeds.held[seat], s.deeds.held[rival(seat)]
     if kind == Choice.CLAIM:
         return _contested(s, rules, picked)
     if kind == Choice.DEAL:
@@ -124,21 +123,9 @@ def _worth(s: RivalsState, rules: RivalsRules, mind: Weights, choice: int) -> in
             if short
             else 2 * _gain(s, rules, mind, seat, s.offer.takes, s.offer.gives, s.offer.cash - rent) - 1
         )
-    if kind in (Choice.SELL, Choice.OFFER_SALE):
-        raised = rules.spaces[picked].value if kind == Choice.SELL else second(choice) * rules.note
-        lost = _rent_added(rules, mine, picked) * mind.horizon // 100
-        if kind == Choice.OFFER_SALE:
-            theirs_gain = _rent_added(rules, theirs, picked) * mind.horizon // 100 - raised
-            if (
-                100 * theirs_gain + mind.spite * (lost - raised) <= 0
-                or theirs | 1 << picked == rules.properties
-            ):
-                return UNWELCOME
-            lost += theirs_gain
-        return (raised - lost) * 1000 // max(min(raised, frame.amount - s.money[seat]), 1)
     if kind == Choice.TARGET:
         if frame.effect == Effect.FREE:
-            return _rent_added(rules, theirs, picked)
+            return _rent_added(rules, s.deeds.held[rival(seat)], picked)
         return _gain(s, rules, mind, seat, second(choice), picked, 0)
     if kind == Choice.PLAY_CARD:
         return 2 * _card_worth(s, rules, mind, picked) - 1
@@ -146,6 +133,33 @@ def _worth(s: RivalsState, rules: RivalsRules, mind: Weights, choice: int) -> in
 
 
 _best = best_by(_worth)
+
+
+@kernel
+def _best_sale(s: RivalsState, rules: RivalsRules, legal: Legal, mind: Weights) -> int:
+    """The sale that loses least for each coin of the debt that it covers.
+
+    Each property's offers to the rival follow its sale to the bank. Ratios are cross-multiplied.
+    """
+    mine, theirs = s.deeds.held[s.seat], s.deeds.held[rival(s.seat)]
+    missing = current(s).amount - s.money[s.seat]
+    best, best_gain, best_cover, ours, others = 0, -1, 0, 0, 0
+    for index in range(legal.count):
+        choice = legal.choices[index]
+        space = first(choice)
+        if kind_of(choice) == Choice.SELL:
+            ours = _rent_added(rules, mine, space) * mind.horizon // 100
+            others = _rent_added(rules, theirs, space) * mind.horizon // 100
+            raised, welcome = rules.spaces[space].value, True
+            gain = raised - ours
+        else:
+            raised = second(choice) * rules.note
+            tempting = 100 * (others - raised) + mind.spite * (ours - raised) > 0
+            gain, welcome = 2 * raised - ours - others, tempting & (theirs | 1 << space != rules.properties)
+        cover = max(min(raised, missing), 1)
+        if welcome & (gain * best_cover >= best_gain * cover):
+            best, best_gain, best_cover = choice, gain, cover
+    return best
 
 
 @kernel
@@ -158,6 +172,8 @@ def heuristic(s: RivalsState, rules: RivalsRules, legal: Legal, mind: Weights, s
         return choice_of(Choice.CLAIM, frame.space)
     if frame.kind == Work.DECK:
         return choice_of(Choice.DRAW, CHANCE if mind.chance_bias else COMMUNITY_CHEST)
+    if frame.kind == Work.DEBT:
+        return _best_sale(s, rules, legal, mind)
     if frame.kind == Work.AUCTION:
         worth = _contested(s, rules, s.auction.space) * mind.horizon * mind.bidding // 20_000
         limit = min(worth, max(s.money[s.seat] - mind.reserve, rules.note))

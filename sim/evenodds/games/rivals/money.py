@@ -1,18 +1,27 @@
 """Debts, sales, offers, auctions, and the two ways to win."""
 
-from evenodds.engine.choices import ARGUMENT, Legal, offer
+from evenodds.engine.choices import ARGUMENT, Legal, offer, offer_if
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.state import NOBODY, finish
-from evenodds.games.rivals.state import SEATS, Choice, Ending, Event, RivalsRules, RivalsState, Task, Work
+from evenodds.games.rivals.state import (
+    SALE_PRICES,
+    SEATS,
+    Choice,
+    Ending,
+    Event,
+    RivalsRules,
+    RivalsState,
+    Task,
+    Work,
+)
 from evenodds.kit.agenda import ask, pop, push
 from evenodds.kit.property.auctions import next_bidder, settle
 from evenodds.kit.property.holdings import BANK, convey, holds_all, pay_what_you_can
 from evenodds.kit.property.offers import NO_SPACE, exchange, propose
 
 MOST_BIDS = 100  # a richer bidder's limits are further apart
-SALE_PRICES = (3, 4, 6, 8)  # in halves of the value
 
 
 @inline
@@ -104,16 +113,16 @@ def advance_debt(s: RivalsState, rules: RivalsRules, debt: Task, log: Log) -> No
 @kernel
 def offer_sales(s: RivalsState, rules: RivalsRules, debt: Task, legal: Legal) -> None:
     buyer, held = rival(debt.seat), s.deeds.held[debt.seat]
+    means = most_notes(s, rules, buyer)
     while held:
         space, last = lowest_bit(held), 0
         held &= held - 1
         offer(legal, Choice.SELL, space)
-        if has_house(s, rules, buyer) and not debt.offered >> space & 1:
-            for halves in SALE_PRICES:
-                notes = min(rules.spaces[space].value * halves // 2, s.money[buyer]) // rules.note
-                if last < notes <= ARGUMENT:
-                    offer(legal, Choice.OFFER_SALE, space, notes)
-                    last = notes
+        most = means * (~debt.offered >> space & 1)
+        for step in range(len(SALE_PRICES)):
+            notes = min(rules.spaces[space].asks[step], most)
+            offer_if(legal, notes > last, Choice.OFFER_SALE, space, notes)
+            last = notes
 
 
 @kernel

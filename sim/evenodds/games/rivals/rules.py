@@ -41,7 +41,7 @@ from evenodds.games.rivals.words import Trigger
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, push, resolver, resume
 from evenodds.kit.programs import take_branch
 from evenodds.kit.property.auctions import seal
-from evenodds.kit.property.decks import deal, offer_cards, redeal_decks
+from evenodds.kit.property.decks import deal, drop_if_finished, offer_cards, redeal_decks
 from evenodds.kit.property.holdings import convey, offer_each, open_deeds
 from evenodds.kit.property.offers import NO_SPACE
 
@@ -53,6 +53,7 @@ def _advance(s: RivalsState, rules: RivalsRules, frame: Task, log: Log) -> None:
         advance_turn(s, rules, frame, log)
     elif work == PROGRAM:
         run_program(s, rules, frame, log)
+        drop_if_finished(s)
     elif work == Work.RENT:
         advance_rent(s, rules, frame, log)
     elif work == Work.DEBT:

@@ -15,6 +15,7 @@ from evenodds.kit.property.holdings import Deeds
 from evenodds.kit.property.offers import Offer
 
 SEATS = 2
+SALE_PRICES = (3, 4, 6, 8)  # in halves of the value
 CHANCE, COMMUNITY_CHEST = 0, 1
 DICE, SHUFFLES, GUESSES = 0, 1, 2  # purposes of random streams
 
@@ -99,6 +100,7 @@ class Event(IntEnum):
 
 class SpaceRules:
     group: I64
+    asks: Annotated[Vec[I32], len(SALE_PRICES)]  # what a debtor may ask the rival for it, in notes
     value: I16
     kind: I8
 

@@ -70,6 +70,8 @@ def _land_on_property(s: RivalsState, rules: RivalsRules, seat: int, space: int,
 @inline
 def move(s: RivalsState, rules: RivalsRules, seat: int, steps: int, log: Log) -> None:
     space = s.position[seat] + steps
+    if not rules.go_salary:  # then nothing happens at GO, which spares a branch that is hard to predict
+        space -= rules.size * (space >= rules.size)
     while space >= rules.size:
         space -= rules.size
         if rules.go_salary:

@@ -12,9 +12,10 @@ from evenodds.engine.records import I8, I16, U64, Vec, fill, new
 from evenodds.engine.state import State
 from evenodds.engine.streams import Stream, start
 from evenodds.errors import InputError
+from evenodds.kit.agenda import PROGRAM, Agenda, F, current
 from evenodds.kit.compiler import Compiler
 from evenodds.kit.piles import NO_CARD, draw, put_on_bottom, put_on_top, redeal_range, shuffle, take
-from evenodds.kit.programs import Script
+from evenodds.kit.programs import END, Script
 
 DECKS = 2
 MAX_KEPT = 30
@@ -155,3 +156,10 @@ def offer_cards(legal: Legal, kind: int, printed: Printed, hand: Hand, trigger: 
 def spend_card(s: State, decks: Vec[Deck], printed: Printed, hand: Hand, card: int) -> None:
     take(hand, card)
     put_on_bottom(s, decks[printed.home[card]], card)
+
+
+@inline
+def drop_if_finished(s: Agenda[F]) -> None:
+    """Pop a program whose last effect has just run and left no work, which saves it a turn on the agenda."""
+    top = current(s)
+    s.depth -= (top.kind == PROGRAM) & (top.at <= END)
