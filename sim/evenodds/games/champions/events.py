@@ -57,6 +57,7 @@ class Event(IntEnum):
     FIRST_ATTEMPT = auto()
     SCENARIO_WON = auto()
     ROUND_THREAT = auto()
+    ROUND_HIT_POINTS = auto()
 
 
 TEMPLATES = {

@@ -134,6 +134,9 @@ GAME = Game(
         "threat_by_round": Tally(
             Event.ROUND_THREAT, COUNTED_ROUNDS, "Threat on the main scheme at each round's end."
         ),
+        "hit_points_by_round": Tally(
+            Event.ROUND_HIT_POINTS, COUNTED_ROUNDS, "Each hero's hit points at each round's end."
+        ),
         "first_attempts": Tally(
             Event.FIRST_ATTEMPT, len(SCENARIOS), "First attempts at each scenario, and wins.", always=True
         ),

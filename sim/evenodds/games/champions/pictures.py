@@ -18,8 +18,12 @@ def threat_curve(figure: Any, observed: Observed) -> str | None:
         return None
     mean = threat[rounds] / games[rounds]
     axes = figure.add_subplot()
-    axes.plot(rounds, mean, marker="o", color="C0")
-    axes.set(xlabel="Round", ylabel="Threat on the main scheme, in games still going", ylim=(0, None))
+    heroes, hit_points = observed.tallies["hit_points_by_round"]
+    axes.plot(rounds, mean, "o-", label="Threat on the main scheme")
+    axes.plot(rounds, hit_points[rounds] / heroes[rounds], "s-", label="A hero's hit points")
+    axes.set(xlabel="After round", ylabel="Mean, in games still going", ylim=(0, None))
+    axes.locator_params(axis="x", integer=True)
+    axes.legend()
     return f"The main scheme is fullest after round {rounds[mean.argmax()]}, at {mean.max():.1f} threat"
 
 

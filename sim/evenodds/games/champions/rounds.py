@@ -129,8 +129,10 @@ def advance_round(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log
         announce(s, Trigger.ROUND_ENDS, board.first, NONE, NONE)
     else:
         emit(log, Event.ROUND_THREAT, NOBODY, board.rounds, board.cards[board.main_scheme].tokens)
-        for seat in range(rules.players if wants(log, STANDING) else 0):
-            emit(log, STANDING, seat, s.rounds, 0 if board.players[seat].out else hp_left(identity(s, seat)))
+        for seat in range(rules.players if wants(log, STANDING) or wants(log, Event.ROUND_HIT_POINTS) else 0):
+            left = 0 if board.players[seat].out else hp_left(identity(s, seat))
+            emit(log, STANDING, seat, s.rounds, left)
+            emit(log, Event.ROUND_HIT_POINTS, seat, board.rounds, left)
 
 
 @kernel
