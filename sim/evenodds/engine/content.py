@@ -81,6 +81,8 @@ def _annotations(model: type[Values]) -> dict[str, Any]:
 
 def _typed(value: Any, kind: Any) -> Any:
     """Read what a person types in a cell or after `--set`."""
+    if kind in (int, bool, float) and not isinstance(value, str):
+        return value
     origin = get_origin(kind)
     if origin is tuple:
         if isinstance(value, str):

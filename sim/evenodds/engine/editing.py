@@ -114,17 +114,25 @@ def dotted(place: tuple[str, ...]) -> str:
 
 def change(content: C, changes: Changes | None, *, by_user: bool = True) -> C:
     """Apply changes in order. Presets and studies pass `by_user=False`: a stand-in then stays one."""
-    pending: dict[str, Any] = {}
+    pending: dict[tuple[str, ...], Any] = {}
     for each in parse_changes(changes):
-        if each.operator != "=":
-            content, pending = overlay(content, pending, by_user=by_user), {}
-        for place in places(content, each.key):
-            cells = pending.setdefault(place[0], {})
-            cells = cells if place[0] == "options" else cells.setdefault(place[1], {})
-            cells[place[-1]] = (
-                each.value if each.operator == "=" else _computed(value_at(content, place), each)
-            )
-    return overlay(content, pending, by_user=by_user)
+        found, computes = places(content, each.key), each.operator != "="
+        if computes and not pending.keys().isdisjoint(found):
+            content, pending = overlay(content, nested(pending), by_user=by_user), {}
+        for place in found:
+            old = value_at(content, place)
+            value = _computed(old, each) if computes else each.value
+            if not computes or value != old:
+                pending[place] = value
+    return overlay(content, nested(pending), by_user=by_user)
+
+
+def nested(values: Mapping[tuple[str, ...], Any]) -> Overlay:
+    layer: dict[str, Any] = {}
+    for (table, *row, name), value in values.items():
+        cells = layer.setdefault(table, {})
+        (cells.setdefault(row[0], {}) if row else cells)[name] = value
+    return layer
 
 
 def _computed(old: Any, each: Change) -> Any:

@@ -72,7 +72,11 @@ def to_arrow(setup: Setup, rows: Array, label: str | None = None) -> Any:
         columns[f"share_{seat + 1}"] = shares[:, seat][rows["winners"]]
     for name, column in setup.game.columns.items():
         entries = enumerate(entries_of(setup, column.per)) if column.per else ()
-        cells = {f"{name}_{entry}": rows[name][:, at] for at, entry in entries} or {name: rows[name]}
+        cells = (
+            {f"{name}_{entry}": rows[name][:, at] for at, entry in entries}
+            if column.per
+            else {name: rows[name]}
+        )
         for heading, values in cells.items():
             columns[heading] = (
                 _labels(values, setup.names[column.names]) if column.names else np.ascontiguousarray(values)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from evenodds.charts import Chart
-from evenodds.engine.editing import Change, places, value_at
+from evenodds.engine.editing import Change, nested, places, value_at
 from evenodds.engine.game import Array
 from evenodds.errors import InputError
 from evenodds.runs.files.writing import toml_text, write_new
@@ -314,13 +314,14 @@ def _verdict(search: Search, after: dict[Metric, Estimate], gain: Estimate, targ
 
 
 def _content_file(tuned: Setup, knobs: Sequence[Knob], changes: Sequence[Change]) -> dict[str, bytes]:
-    layer: dict[str, Any] = {}
     content_keys = [each.key for each in changes if not each.key.lower().startswith("strategy")]
-    for place in (place for key in content_keys for place in places(tuned.content, key)):
-        table = layer.setdefault(place[0], {})
-        (table if place[0] == "options" else table.setdefault(place[1], {}))[place[-1]] = value_at(
-            tuned.content, place
-        )
+    layer = nested(
+        {
+            place: value_at(tuned.content, place)
+            for key in content_keys
+            for place in places(tuned.content, key)
+        }
+    )
     only_strategy = all(knob.key.lower().startswith("strategy") for knob in knobs)
     return (
         {}
