@@ -114,7 +114,12 @@ def _reroll_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: in
     """The average roll against this one. A roll that does little harm is not worth averaging."""
     if s.rolling != Rolling.DICE:
         return _hero_reroll_gain(s, rules, mind, seat, needed)
-    rolled = _landing(s, rules, mind, seat, s.first_die + s.second_die)
+    steps = s.first_die + s.second_die
+    nothing_to_save = not s.deeds.unowned >> wrapped(s.position[s.mover] + steps, rules.size) & 1
+    worst = weighed(rules, seat, s.mover, steps * mind.stride + mind.shield_card)
+    if (seat != s.mover) & nothing_to_save & (worst > -needed):  # the rival gains a card at most
+        return 0
+    rolled = _landing(s, rules, mind, seat, steps)
     if (s.first_die == s.second_die) & (s.doubles + 1 == rules.doubles_to_jail):
         rolled = weighed(rules, seat, s.mover, -mind.jail - rules.jail_fee - rules.size * mind.stride // 2)
     if rolled > -needed >> (seat == s.mover):  # only one's own average roll is a gain
