@@ -49,7 +49,7 @@ def _problems(survey: Survey, factors: list[Result]) -> tuple[list[Problem], lis
     for _, claim, aim in sorted(found, key=lambda each: -each[0])[:MOST_PROBLEMS]:
         fix = survey.fix([aim]) if aim else None
         fixes += [fix] if fix and fix.data["improved"] else []
-        told = "No fix was found: the game has no lever for this."
+        told = "No fix was found: no lever can be tuned for this."
         if fix:
             label = {"met": "Fix", "missed": "Partial fix"}.get(fix.data["verdict"], "Likely fix")
             told = (
@@ -109,7 +109,7 @@ def designer_report(study: Study, effort: str | None = None) -> Result:
     told = study.runner.backend.aside.submit(stories, setup, study.seed, games).result()
     headline = main.finding
     if CANNOT_TELL in headline:
-        headline = f"{CANNOT_TELL} With ours: {main.data['claim']}."
+        headline = f"{CANNOT_TELL} With ours, {main.data['claim'][0].lower()}{main.data['claim'][1:]}."
     elif (
         robust.data["robustness"] == "robust"
         and len(robust.sheets["conditions"].rows) > 1
@@ -131,7 +131,7 @@ def designer_report(study: Study, effort: str | None = None) -> Result:
     sections = [
         Section(
             "Turn order" if setup.competitive else "Difficulty",
-            [_only(main, main.finding, slice(1), ("seats", "priorities", "figures")), *by_skill, *sizes],
+            [_only(main, headline, slice(1), ("seats", "priorities", "figures")), *by_skill, *sizes],
         ),
         Section(
             f"By {' and '.join(setup.game.factors)}"

@@ -9,7 +9,7 @@ from evenodds.errors import InputError
 from evenodds.runs.setup import Setup
 from evenodds.stats.verdicts import UNDECIDED
 from evenodds.strategies import strategies_of
-from evenodds.studies.aims import lever_knobs
+from evenodds.studies.aims import DIFFICULTY, lever_knobs
 from evenodds.studies.impact import impact, pieces_of
 from evenodds.studies.ladder import ladder
 from evenodds.studies.matchups import matchups
@@ -86,7 +86,8 @@ class Survey:
             standings = Standings(setup, sample.sums[0])
             z = sample.z(standings.comparisons)
             series[label], band = standings.judged(z), standings.band(study)
-            found.append(standings.verdict(study, z))
+            circular = not setup.competitive and setup.game.circular(setup.content)
+            found.append("stand-ins only" if circular else standings.verdict(study, z))
             fair = {"fair": standings.fair} if setup.competitive else {}
             rows.append(
                 {
@@ -97,9 +98,10 @@ class Survey:
                     "verdict": found[-1],
                 }
             )
+        who = "The team" if len(self.setup.sides) == 1 else "Seat 1"
         told = "; ".join(f"{percent(row['seat_1'])} with {row[column]} ({row['verdict']})" for row in rows)
-        sheet = Sheet(f"Seat 1 by {column}", rows, {"seat_1": "percent", "fair": "percent"})
-        result = Result(f"Seat 1 wins {told}.", {"verdicts": found}, {"rows": sheet})
+        sheet = Sheet(f"{who} by {column}", rows, {"seat_1": "percent", "fair": "percent"})
+        result = Result(f"{who} wins {told}.", {"verdicts": found}, {"rows": sheet})
         ends = " to ".join(percent(pick(row["seat_1"] for row in rows)) for pick in (min, max))
         if column == "skill" and band:
             names = [f"Seat {seats[0] + 1}" for seats in self.setup.sides]
@@ -179,7 +181,7 @@ class Survey:
 
     def fix(self, aims: Sequence[str]) -> Result | None:
         """The game's levers, tuned and confirmed; None where it has none for this."""
-        factor = self.setup.game.factors.get(aims[0])
+        factor = None if aims[0] == DIFFICULTY else self.setup.game.factors.get(aims[0])
         setup = self.setup.changed(factor.mixed or {}, by_user=False) if factor else self.setup
         if (factor and not (setup.competitive and aims[0] in setup.game.columns)) or not lever_knobs(
             setup, aims

@@ -185,7 +185,7 @@ def impact(study: Study, part: Any = None, metric: str | None = None) -> Result:
         claim = f"{part_name(base, rows[top]['part'])} matters most: {spread(values[top], unit)} to {rows[top]['to']}"
     untested = sum(row["reading"] == "untested" for row in rows)
     finding = f"{claim}. {len(clear)} of {len(rows)} parts have a clear effect" + (
-        f", and {untested} were never used." if untested else "."
+        f"; never used: {untested}." if untested else "."
     )
     axis = "Worth (percentage points)" if is_rate else f"Change in {asked}"
     chart = Chart(

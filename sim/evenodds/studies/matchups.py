@@ -357,10 +357,13 @@ def _crossed(
         | ({} if setup.competitive else {"verdict": verdicts.difficulty(rate, *study.band)})
         for (row, column), rate in rates.items()
     ]
-    low, high = (pick(rows, key=lambda row: row["win_rate"]) for pick in (min, max))
-    ends = [f"{percent(row['win_rate'])} for {row[one.name]} with {row[other.name]}" for row in (low, high)]
-    claim = f"Wins run from {ends[0]} to {ends[1]}"
     down_names, across_names = one.printed(setup), other.printed(setup)
+    extremes = (pick(rates, key=lambda cell: rates[cell].value) for pick in (min, max))
+    ends = [
+        f"{percent(rates[row, column].value)} for {down_names[row]} with {across_names[column]}"
+        for row, column in extremes
+    ]
+    claim = f"Wins run from {ends[0]} to {ends[1]}"
     down, across = (sorted({cell[side] for cell in rates}) for side in (0, 1))
     series = {
         down_names[row]: triples([rates.get((row, column), wilson(0, 0, 0)) for column in across])

@@ -120,6 +120,12 @@ def robustness(study: Study, sets: int = STAND_IN_SETS) -> Result:
         "robust": f"The verdict, {found[0]}, survives all {len(setups) - 1} other rulings and sets of stand-ins tried",
         UNDECIDED: f"At {sample.games:,} games a condition, it is undecided whether the verdict survives",
     }.get(label, f"The verdict {label}")
+    if len(setups) == 1:
+        return Result(
+            "No stand-in or open ruling bears on the verdict.",
+            {"robustness": "robust"},
+            {"conditions": Sheet("Conditions", [])},
+        )
     band = list(standings[0].band(study))
     chart = Chart(
         "intervals",

@@ -2,7 +2,7 @@
 
 import inspect
 from functools import cache
-from types import CellType, FunctionType, SimpleNamespace
+from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 from unittest import mock
 
@@ -20,7 +20,17 @@ __all__ = ["SIMULATED", "cuda", "launchable", "to_ptx"]
 
 
 def _on_device(value: Any) -> Any:
+    if isinstance(value, ModuleType) and any(isinstance(each, Kernel) for each in vars(value).values()):
+        return _device_module(value)
     return _device_function(value) if isinstance(value, Kernel) else value
+
+
+@cache
+def _device_module(module: ModuleType) -> ModuleType:
+    """For kernels that are called as `module.name`."""
+    proxy = ModuleType(f"{module.__name__} on the device")
+    vars(proxy)["__getattr__"] = lambda name: _on_device(getattr(module, name))
+    return proxy
 
 
 def _rebound(function: FunctionType) -> FunctionType:
