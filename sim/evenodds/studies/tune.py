@@ -5,6 +5,7 @@ third. Only the third is reported, since the best of many noisy candidates alway
 """
 
 import math
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -134,7 +135,8 @@ class Search:
             here = ahead
 
     def sample(self, trials: int) -> None:
-        import optuna
+        with warnings.catch_warnings(action="ignore"):  # about a notebook progress bar that we do not use
+            import optuna
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         steps = {

@@ -15,6 +15,7 @@ from evenodds.engine.internals.linking import allow_deep_calls, declared_result,
 from evenodds.engine.internals.pointers import lowerings, typings
 
 SIMULATED = bool(config.ENABLE_CUDASIM)
+INLINED_INSTRUCTIONS = 400  # NVVM would inline everything, which takes a large game many minutes
 HOPPER = (9, 0)
 __all__ = ["SIMULATED", "cuda", "launchable", "to_ptx"]
 
@@ -57,6 +58,12 @@ def _device_function(kernel: Kernel) -> Any:
 
             kinds = parameter_types(kernel, python.bind(*args, **kws).arguments)
             compiled = self.compile_device(kinds, declared_result(kernel))
+            code = compiled.library._module.get_global(compiled.fndesc.llvm_func_name)
+            if (
+                not kernel.inline
+                and sum(len(block.instructions) for block in code.blocks) > INLINED_INSTRUCTIONS
+            ):
+                code.attributes.add("noinline")
             name = f"CallTemplate({kernel.py_func.__name__})"
             return (
                 typing.make_concrete_template(name, key=self, signatures=[compiled.signature]),

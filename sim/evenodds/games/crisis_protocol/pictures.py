@@ -95,8 +95,8 @@ def positions(figure: Figure, observed: Observed) -> str:
         figure.colorbar(image, location="bottom", label="Share (%)")
         middle.append(share[MIDDLE_THIRD].sum())
     figure.axes[0].set_ylabel("Inches from the priority edge")
-    figure.set_size_inches(7, 5)
-    return f"The middle third of the table sees {middle[0]:.0f}% of the standing and {middle[1]:.0f}% of the falls"
+    figure.set_size_inches(7, 5.6)
+    return f"The middle third has {middle[0]:.0f}% of bases and {middle[1]:.0f}% of falls"
 
 
 def race(figure: Figure, observed: Observed) -> str | None:

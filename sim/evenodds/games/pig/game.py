@@ -191,6 +191,7 @@ GAME = Game(
         "heuristic": Strategy(keep_pace, "Keeps pace with the leader, and races at the end.", Pace),
         "hold": Strategy(hold, "Holds at a fixed turn total, or as soon as holding wins.", Hold),
     },
+    search_defaults={"iterations": 400, "confidence": 2},  # the heuristic is close to perfect
     events={
         Event.ROLLS: "{seat} rolls {a}, for a turn total of {b}.",
         Event.BUSTS: "{seat} rolls 1 and loses {a}.",
