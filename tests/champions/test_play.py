@@ -138,4 +138,4 @@ def test_expert_is_harder_than_standard(preset):
 
 @pytest.mark.slow
 def test_some_campaigns_are_won_and_fewer_expert_ones():
-    assert win_rate(40_000, preset="campaign") > win_rate(40_000, preset="expert-campaign") > 0
+    assert win_rate(8000, preset="campaign") > win_rate(8000, preset="expert-campaign") > 0

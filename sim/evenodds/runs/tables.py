@@ -1,6 +1,6 @@
 """Result rows as columns: for metrics, Parquet and pandas."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -49,27 +49,29 @@ def entries_of(setup: Setup, per: str) -> Sequence[str]:
 def _labels(codes: Array, names: Sequence[str]) -> Any:
     import pyarrow as pa
 
+    width = np.int16 if codes.ndim == 1 else np.int32
     if codes.ndim == 2:  # a list of names in one cell, such as a squad
         lists, codes = np.unique(codes, axis=0, return_inverse=True)
         names = [", ".join(names[code] for code in each if code >= 0) for each in lists.tolist()]
     unique = {name: code for code, name in enumerate(dict.fromkeys(names))}
-    indexes = np.array([*(unique[name] for name in names), 0], np.int32)[codes]
+    indexes = np.array([*(unique[name] for name in names), 0], width).take(codes)
     return pa.DictionaryArray.from_arrays(
-        pa.array(indexes, mask=codes < 0), pa.array(list(unique), pa.string())
+        pa.array(indexes, mask=codes < 0 if codes.min(initial=0) < 0 else None),
+        pa.array(list(unique), pa.string()),
     )
 
 
-def to_arrow(setup: Setup, rows: Array, label: str | None = None) -> Any:
+def to_arrow(setup: Setup, rows: Array | Mapping[str, Array], label: str | None = None) -> Any:
     import pyarrow as pa
 
-    same = np.zeros(len(rows), np.int8)
+    same = np.zeros(len(rows["index"]), np.int8)
     columns = {"variant": _labels(same, [label])} if label else {}
     columns |= {name: np.ascontiguousarray(rows[name]) for name in ("index", "rounds", "turns", "decisions")}
     columns["ending"] = _labels(rows["ending"], ending_names(setup))
     shares = seat_shares(setup) / WHOLE
     for seat, player in enumerate(setup.players):
         columns[f"strategy_{seat + 1}"] = _labels(same, [str(player)])
-        columns[f"share_{seat + 1}"] = shares[:, seat][rows["winners"]]
+        columns[f"share_{seat + 1}"] = shares[:, seat].take(rows["winners"])
     for name, column in setup.game.columns.items():
         entries = enumerate(entries_of(setup, column.per)) if column.per else ()
         cells = (
@@ -85,6 +87,6 @@ def to_arrow(setup: Setup, rows: Array, label: str | None = None) -> Any:
 
 
 def to_frame(setup: Setup, pieces: Sequence[Array]) -> "pd.DataFrame":
-    joined = np.concatenate([each.view(np.uint8) for each in pieces]).view(pieces[0].dtype)
+    joined = {name: np.concatenate([each[name] for each in pieces]) for name in pieces[0].dtype.names or ()}
     frame: pd.DataFrame = to_arrow(setup, joined).to_pandas(split_blocks=True)
     return frame
