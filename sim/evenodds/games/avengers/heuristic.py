@@ -28,14 +28,14 @@ NEVER = -1 << 30
 
 
 class Weights(Mind):
-    patience: I32 = parameter(6, "Power that a use must gain, for each space still to go before GO.", 0, 30)
+    patience: I32 = parameter(18, "Power that a use must gain, for each space still to go before GO.", 0, 30)
     reroll_patience: I32 = parameter(
-        80, "What a re-roll must gain on top of that, as chances come often.", 0, 400
+        0, "What a re-roll must gain on top of that, as chances come often.", 0, 400
     )
-    shield_card: I32 = parameter(90, "The worth of a S.H.I.E.L.D. card.", 0, 300)
-    villains_card: I32 = parameter(20, "The harm of drawing a Villains card.", 0, 200)
+    shield_card: I32 = parameter(189, "The worth of a S.H.I.E.L.D. card.", 0, 300)
+    villains_card: I32 = parameter(46, "The harm of drawing a Villains card.", 0, 200)
     jail: I32 = parameter(40, "The harm of jail, besides its fee and the ground lost.", 0, 400)
-    stride: I32 = parameter(7, "The worth of being one space nearer to GO.", 0, 30)
+    stride: I32 = parameter(10, "The worth of being one space nearer to GO.", 0, 30)
 
 
 @inline

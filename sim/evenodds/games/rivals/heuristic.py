@@ -19,11 +19,11 @@ UNWELCOME = -1 << 40
 
 
 class Weights(Mind):
-    horizon: I32 = parameter(USUAL_HORIZON, "A property is worth this percentage of its rent.", 100, 800)
+    horizon: I32 = parameter(205, "A property is worth this percentage of its rent.", 100, 800)
     spite: I32 = parameter(90, "The percentage of the rival's gain that counts as one's own loss.", 50, 100)
-    bidding: I32 = parameter(60, "The percentage of a property's worth to bid.", 10, 150)
-    reserve: I32 = parameter(200, "Money to keep after a purchase.", 0, 1000)
-    card_rent: I32 = parameter(250, "The smallest rent that is worth a kept card.", 0, 800)
+    bidding: I32 = parameter(117, "The percentage of a property's worth to bid.", 10, 150)
+    reserve: I32 = parameter(150, "Money to keep after a purchase.", 0, 1000)
+    card_rent: I32 = parameter(216, "The smallest rent that is worth a kept card.", 0, 800)
     chance_bias: I32 = parameter(1, "1 to draw from Chance on a full set, 0 from Community Chest.", 0, 1)
 
 
