@@ -114,6 +114,30 @@ def test_the_cache_follows_edits_and_keeps_record_types_apart(tmp_path):
     assert python(1, "Two") == [b"6"]
 
 
+TABLES = """
+import math, sys
+import numpy as np
+from evenodds.plugins import kernel
+SQUARES = np.arange(140_000) ** 2  # over a megabyte
+@kernel
+def square(number: int):
+    return SQUARES[number], number > 0
+@kernel
+def gamma(number: float) -> float:
+    return math.gamma(number)
+print(*map(int, square(139_999)), "numba" in sys.modules, gamma(5))
+"""
+
+
+@pytest.mark.skipif(INTERPRETED, reason="nothing compiles")
+def test_cached_code_carries_its_tables_and_needs_numba_only_for_its_helpers(tmp_path):
+    (tmp_path / "tables.py").write_text(TABLES)
+    env = os.environ | {"EVENODDS_CACHE": str(tmp_path)}
+    cold, warm = (subprocess.check_output([sys.executable, "tables.py"], cwd=tmp_path, env=env) for _ in "12")
+    assert cold.split() == [b"19599720001", b"1", b"True", b"24.0"]
+    assert warm.split() == [b"19599720001", b"1", b"False", b"24.0"]
+
+
 @pytest.mark.skipif(INTERPRETED, reason="nothing compiles")
 def test_cold_starts_may_race_and_a_damaged_entry_is_replaced(tmp_path):
     words, env = ("run", "pig", "--games", 500, "--seed", 1), {"EVENODDS_CACHE": str(tmp_path)}

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from evenodds.engine import cache
 
 if TYPE_CHECKING:
-    from evenodds.engine.internals.linking import Entry
+    from evenodds.engine.internals.loading import Entry
 
 F = TypeVar("F", bound=Callable[..., Any])
 INTERPRETED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
@@ -65,9 +65,9 @@ class Kernel:
     def entry(self, kinds: tuple[Any, ...]) -> "Entry":
         key = (bounds_checks[-1], *kinds)
         if key not in self._entries:
-            from evenodds.engine.internals import linking
+            from evenodds.engine.internals import loading
 
-            self._entries[key] = linking.entry(self, kinds)
+            self._entries[key] = loading.entry(self, kinds)
         return self._entries[key]
 
     def __call__(self, *args: Any, **named: Any) -> Any:
@@ -75,8 +75,7 @@ class Kernel:
             call = inspect.signature(self.py_func).bind(*args, **named)
             call.apply_defaults()
             args = call.args
-        values = tuple(map(_passed, args))
-        return self.entry(tuple(map(_kind, args))).call(values)
+        return self.entry(tuple(map(_kind, args)))(*map(_passed, args))
 
     def __reduce__(self) -> Any:
         module = self.py_func.__module__

@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from evenodds.engine.records import address, layout
+from evenodds.engine.records import address, layout, signature
 
 T = TypeVar("T")
 ALL_BITS = (1 << 64) - 1
@@ -68,9 +68,7 @@ class View:
 
     @property
     def fingerprint(self) -> str:
-        from evenodds.engine.internals.pointers import numba_type
-
-        return str(numba_type(self.layout))
+        return signature(self.layout)
 
     def __call__(self, memory: Any) -> Any:
         start = memory.ctypes.data if hasattr(memory, "ctypes") else address(memory)

@@ -53,6 +53,16 @@ def layout(hint: Any) -> Any:
     return type(hint.__name__, (ctypes.Structure,), {"_fields_": fields, "__slots__": ()})
 
 
+@cache
+def signature(ctype: Any) -> str:
+    """Equal for two types that compiled code cannot tell apart."""
+    if issubclass(ctype, ctypes.Structure):
+        return f"{ctype.__name__}({', '.join(f'{name}: {signature(kind)}' for name, kind, *_ in ctype._fields_)})"
+    if issubclass(ctype, ctypes.Array | ctypes._Pointer):
+        return f"{signature(ctype._type_)}[{getattr(ctype, '_length_', '')}]"
+    return str(ctype.__name__)
+
+
 def new(record: type[T]) -> T:
     """A record with every field at zero."""
     return cast(T, layout(cast(Any, record))())

@@ -1,1 +1,1 @@
-"""All that reaches below Numba's decorators. Nothing outside this package imports Numba."""
+"""All that reaches below Numba's decorators. Nothing outside this package imports Numba or llvmlite."""

@@ -11,8 +11,8 @@ from numba.core import config
 
 from evenodds.engine.cache import globals_read
 from evenodds.engine.compiling import Kernel
-from evenodds.engine.internals.linking import allow_deep_calls, declared_result, parameter_types
 from evenodds.engine.internals.pointers import lowerings, typings
+from evenodds.engine.internals.units import allow_deep_calls, declared_result, parameter_types
 
 SIMULATED = bool(config.ENABLE_CUDASIM)
 INLINED_INSTRUCTIONS = 400  # NVVM would inline everything, which takes a large game many minutes

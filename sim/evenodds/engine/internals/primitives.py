@@ -95,10 +95,6 @@ def _call_python(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     )
 
 
-def as_pointer(builder: Any, value: Any) -> Any:
-    return builder.inttoptr(value, BYTE.as_pointer())
-
-
 @typeof_impl.register(primitives.View)
 def _typeof_view(view: primitives.View, _: Any) -> Any:
     return view_type(view)

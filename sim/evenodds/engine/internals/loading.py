@@ -1,0 +1,115 @@
+"""Loads a kernel's machine code and calls it. With a warm cache, Numba itself is never imported."""
+
+import ctypes
+import importlib.metadata
+import pickle
+import struct
+import sys
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import llvmlite.binding as llvm
+import numpy as np
+
+from evenodds.engine import cache as store
+from evenodds.engine.compiling import Kernel, announce, bounds_checks
+from evenodds.engine.records import signature
+
+ARGUMENTS: dict[str, Any] = {
+    "q": ctypes.c_int64,
+    "Q": ctypes.c_uint64,
+    "?": ctypes.c_bool,
+    "d": ctypes.c_double,
+}
+RESULT_WORDS = 32
+_lock = threading.RLock()
+
+
+class Built(NamedTuple):
+    """A kernel's machine code, with all that it calls. Types are in the letters of `struct`."""
+
+    code: bytes
+    symbol: str
+    imports: tuple[str, ...]
+    takes: str
+    returns: str
+    returns_tuple: bool
+
+
+class Raised(ctypes.Structure):
+    """The start of Numba's record of an exception."""
+
+    _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
+
+
+@cache
+def _host() -> dict[str, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return {"cpu": llvm.get_host_cpu_name(), "features": llvm.get_host_cpu_features().flatten()}
+
+
+def target_machine() -> Any:
+    host = _host()
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(opt=3, jit=True, **host)
+
+
+@cache
+def _toolchain() -> str:
+    own = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    versions = (sys.version, importlib.metadata.version("numba"), np.__version__, llvm.llvm_version_info)
+    return store.digest(*own, versions, llvm.get_process_triple(), _host())
+
+
+def cache_key(kernel: Kernel, *details: object) -> str:
+    return store.digest(_toolchain(), bounds_checks[-1], kernel.fingerprint, details)
+
+
+class Entry:
+    """A kernel that Python, or the play loop, can call. A call releases the GIL."""
+
+    def __init__(self, built: Built) -> None:
+        self.built = built
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+        if not all(map(llvm.address_of_symbol, built.imports)):
+            from evenodds.engine.internals.units import install_helpers
+
+            install_helpers()
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(built.code))
+        self._engine.finalize_object()
+        self.address: int = self._engine.get_function_address(built.symbol)
+        arguments = [ARGUMENTS[letter] for letter in built.takes]
+        shape = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *arguments)
+        self._function = shape(self.address)
+
+    @property
+    def returns_whole_number(self) -> bool:
+        return self.built.returns == "q" and not self.built.returns_tuple
+
+    def __call__(self, *values: Any) -> Any:
+        result, raised = (ctypes.c_int64 * RESULT_WORDS)(), ctypes.POINTER(Raised)()
+        if self._function(result, ctypes.byref(raised), *values) > 0:
+            kind, arguments, _ = pickle.loads(ctypes.string_at(raised[0].pickled, raised[0].size))
+            raise kind(*arguments or ())
+        returned = struct.unpack_from(self.built.returns, result)
+        return returned if self.built.returns_tuple else returned[0] if returned else None
+
+
+def entry(kernel: Kernel, given: tuple[Any, ...]) -> Entry:
+    """Machine code for a kernel, given the Python types of its arguments."""
+    with _lock:
+        return _entry(kernel, given, cache_key(kernel, "entry", *map(signature, given)))
+
+
+@cache
+def _entry(kernel: Kernel, given: tuple[Any, ...], key: str) -> Entry:
+    """Never dropped, as a strategy's address may be in use."""
+    if (built := store.load(key)) is None:
+        with announce():
+            from evenodds.engine.internals.linking import build
+
+            built = build(kernel, given)
+        store.save(key, built)
+    return Entry(built)
