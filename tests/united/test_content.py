@@ -1,9 +1,9 @@
 """The shipped content, and what a user can do with their own."""
 
 import json
-import re
 import tomllib
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -12,11 +12,11 @@ import evenodds
 from evenodds.engine.editing import overlay
 from evenodds.errors import InputError
 from evenodds.games.united.game import GAME
+from evenodds.games.united.packing import ROW_TABLES
 from evenodds.games.united.state import THREAT, Choice
 from united.positions import Position, dealt
 
-ROOT = Path(__file__).parents[2]
-REFERENCE = ROOT.parent / "shared" / "games" / "united" / "data"
+REFERENCE = Path(__file__).parents[3] / "shared" / "games" / "united" / "data"
 CONTENT = GAME.built_in
 EXPANSION = ("galactus", "heralds", "air-walker", "nova", "terrax", "firelord")
 
@@ -50,12 +50,11 @@ def test_a_stand_in_hero_is_reported_but_makes_no_verdict_circular():
     assert (bool(GAME.stand_ins(content)), GAME.circular(content)) == (True, False)
 
 
-def test_the_manuals_galactus_file_replaces_every_stand_in(tmp_path):
-    text = re.search(r"```toml\n(.*?)```", (ROOT / "docs/games/united.md").read_text("utf-8"), re.S)[1]
-    content = overlay(GAME.configured(), tomllib.loads(text))
+def test_the_galactus_form_replaces_every_stand_in():
+    form = GAME.folder.parent / "my-galactus.toml"
+    content = overlay(GAME.configured(), tomllib.loads(form.read_text("utf-8")))
     assert (GAME.stand_ins(content), GAME.circular(content), GAME.notes(content)) == ([], False, [])
-    (tmp_path / "mine.toml").write_text(text)
-    games = evenodds.run("united", content=tmp_path / "mine.toml", games=200, seed=1, jobs=1).table
+    games = evenodds.run("united", content=form, games=200, seed=1, jobs=1).table
     assert 0 < (games["missions"] == 8).mean() < 1
 
 
@@ -72,6 +71,32 @@ def test_a_new_hero_with_a_new_special_is_played():
     p.put(1, thugs=3)
     p.special("MM gust")
     assert (p.state.places[1].thugs, p.hands[0]) == (0, 5)
+
+
+def copied(content, times):
+    """Every Hero, Location, Villain and card again, under new keys."""
+    layer = {table: {} for table in (*ROW_TABLES, "villains")}
+    for table, rows in layer.items():
+        for copy, (key, row) in product(range(1, times), content.table(table).items()):
+            cells = row.model_dump(include=set(type(row).model_fields) - {"name", "source"})
+            cells |= {name: f"{cells[name]}-{copy}" for name in ("villain", "henchman") if cells.get(name)}
+            if not cells.get("continent") and cells.get("villain") != "":
+                rows[f"{key}-{copy}"] = cells
+    return layer
+
+
+def test_ten_times_the_content_is_drawn_from_and_played():
+    layer = copied(GAME.configured(), 10)
+    tables = [
+        dealt("ultron", seed, layer, villain="ultron-9", super_villain=True, players=4) for seed in range(6)
+    ]
+    assert max(table.state.heroes[0].row for table in tables) > 100
+    assert max(place.location for table in tables for place in table.state.places) > 64
+    assert max(card for table in tables for card in table.state.super_hands[0]) > 256
+    for table in tables:
+        while table.playing:
+            table.play(*table.choices()[-1])
+        assert table.state.ending
 
 
 def test_a_threat_may_ask_for_any_actions():

@@ -46,7 +46,7 @@ def test_cards_about_health_are_left_out_against_galactus():
     pools = [
         dealt(each, super_villain=True, players=4).rules.super_pools[1] for each in ("galactus", "ultron")
     ]
-    assert [pool.bit_count() for pool in pools] == [15, 18]
+    assert [pool.count for pool in pools] == [15, 18]
 
 
 def test_a_card_is_optional_and_used_once_and_the_villain_answers_first():

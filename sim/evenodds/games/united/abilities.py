@@ -8,6 +8,7 @@ from evenodds.games.united.cards import special_of, tell
 from evenodds.games.united.effects import possible
 from evenodds.games.united.events import Event
 from evenodds.games.united.frames import begin, run
+from evenodds.games.united.pools import take_row
 from evenodds.games.united.reading import holds
 from evenodds.games.united.ring import has
 from evenodds.games.united.state import (
@@ -180,12 +181,11 @@ def react(s: UnitedState, rules: UnitedRules, choice: int, log: Log) -> None:
     if at < FIRST_IN_STORYLINE:
         side, slot = _super_slot(at)
         emit(log, Event.SUPER_CARD, frame.seat, s.super_hands[side][slot])
-        s.spent_super_cards |= 1 << s.super_hands[side][slot]
+        take_row(s.unspent_super_cards[side], s.super_hands[side][slot])
         s.super_hands[side][slot] = NONE
     else:
-        tell(
-            s, rules, log, Event.SPECIAL, frame.hero, special_of(rules, s.storyline[at - FIRST_IN_STORYLINE])
-        )
+        special = special_of(rules, s.storyline[at - FIRST_IN_STORYLINE])
+        tell(s, rules, log, Event.SPECIAL, frame.hero, special)
     program = use(s, rules, frame.amount, frame.hero, s.villains[villain].at)
     program.seat, program.villain = frame.seat, villain
     program.subject, program.spot, program.source = frame.subject, frame.spot, frame.source

@@ -5,7 +5,7 @@ An ACT frame holds the `symbols` that are left. The turn's own frame has `at` se
 be fixed on the place in `spot`.
 """
 
-from evenodds.engine.choices import Legal, first, kind_of, offer, second, third
+from evenodds.engine.choices import Legal, first, kind_of, offer, offer_if, second, third
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import lowest_bit
@@ -55,11 +55,10 @@ def acting_place(s: UnitedState, frame: Work) -> int:
 @inline
 def _paying_symbol(s: UnitedState, frame: Work, action: int) -> int:
     """The least flexible of the symbols that can pay for the action, or NONE."""
-    if held(frame.symbols, action):
-        return action
-    if action == ATTACK and held(frame.symbols, HEROIC) and s.heroes[frame.hero].traits.heroics_attack:
-        return HEROIC
-    return WILD if held(frame.symbols, WILD) else NONE
+    able = int(held(frame.symbols, action) > 0) << action | int(held(frame.symbols, WILD) > 0) << WILD
+    if action == ATTACK:
+        able |= (s.heroes[frame.hero].traits.heroics_attack & int(held(frame.symbols, HEROIC) > 0)) << HEROIC
+    return lowest_bit(able) if able else NONE
 
 
 @kernel
@@ -87,12 +86,10 @@ def reach(s: UnitedState, frame: Work) -> int:
 
 @inline
 def can_calm(s: UnitedState, rules: UnitedRules, at: int, action: int) -> bool:
+    if not held(rules.crisis_actions, action):
+        return False
     place = s.places[at]
-    return (
-        place.crisis > 0
-        and held(rules.crisis_actions, action) > 0
-        and not (rules.crisis_needs_empty and place.thugs + place.civilians > 0)
-    )
+    return (place.crisis > 0) & (not rules.crisis_needs_empty or place.thugs + place.civilians == 0)
 
 
 @inline
@@ -109,30 +106,37 @@ def targets_in(s: UnitedState, rules: UnitedRules, team: int, at: int, action: i
     return targets
 
 
-@kernel
+@inline
 def _offer_action(
-    s: UnitedState, rules: UnitedRules, frame: Work, action: int, payment: int, legal: Legal
+    s: UnitedState, rules: UnitedRules, frame: Work, action: int, tokens: int, places: int, legal: Legal
 ) -> None:
-    here = acting_place(s, frame)
-    places = 1 << here
-    if action != MOVE:
-        places |= reach(s, frame)
-    elif frame.spot == NONE:
-        offer(legal, Choice.MOVE, clockwise(here, 1), PLACE, payment)
-        offer(legal, Choice.MOVE, clockwise(here, RING - 1), PLACE, payment)
+    """With few branches, since what can be paid for and what is there are hard to predict."""
+    start, kind, symbol = legal.count, action + 1, _paying_symbol(s, frame, action)
+    payable = (symbol != NONE) | (held(tokens, action) + held(tokens, WILD) > 0)
+    if action == MOVE and frame.spot == NONE:
+        offer_if(legal, payable, kind, clockwise(lowest_bit(places), 1), PLACE)
+        offer_if(legal, payable, kind, clockwise(lowest_bit(places), RING - 1), PLACE)
     while places:
         at = lowest_bit(places)
-        targets = targets_in(s, rules, rules.team_of[frame.hero], at, action)
+        targets = targets_in(s, rules, rules.team_of[frame.hero], at, action) * payable
+        if action != MOVE:
+            token = THUG if action == ATTACK else CIVILIAN
+            offer_if(legal, has(targets, token), kind, at, token)
+        offer_if(legal, has(targets, THREAT), kind, at, THREAT)
+        targets &= -1 << CRISIS
         while targets:
-            offer(legal, action + 1, at, lowest_bit(targets), payment)
+            offer(legal, kind, at, lowest_bit(targets))
             targets &= targets - 1
         places &= places - 1
+    if held(tokens, action) and symbol != NONE and symbol != action:
+        for index in range(start, legal.count):
+            offer(legal, kind, first(legal.choices[index]), second(legal.choices[index]), WITH_TOKEN)
 
 
 @inline
 def linked_actions(s: UnitedState, rules: UnitedRules, team: int) -> int:
     """What a pair costs, or 0 if no active Mission takes pairs."""
-    at = open_mission(s, rules, team, Goal.PAIRS)
+    at = open_mission(s, rules, team, Goal.PAIRS) if rules.takes_pairs else NONE
     return 0 if at == NONE else rules.missions[s.missions[at]].linked
 
 
@@ -198,12 +202,11 @@ def offer_actions(s: UnitedState, rules: UnitedRules, frame: Work, legal: Legal)
     tokens = spendable_tokens(s, frame)
     if frame.symbols + tokens == 0:
         return
-    for action in range(WILD):
-        symbol = _paying_symbol(s, frame, action)
-        if symbol != NONE or held(tokens, action) or held(tokens, WILD):
-            _offer_action(s, rules, frame, action, 0, legal)
-        if symbol != NONE and symbol != action and held(tokens, action):
-            _offer_action(s, rules, frame, action, WITH_TOKEN, legal)
+    here = 1 << acting_place(s, frame)
+    places = here | reach(s, frame)
+    _offer_action(s, rules, frame, MOVE, tokens, here, legal)
+    _offer_action(s, rules, frame, ATTACK, tokens, places, legal)
+    _offer_action(s, rules, frame, HEROIC, tokens, places, legal)
     linked = linked_actions(s, rules, rules.team_of[frame.hero])
     if linked and frame.spot == NONE and can_pair(s, rules, frame, linked):
         offer(legal, Choice.PAIR)

@@ -13,6 +13,7 @@ from evenodds.games.united.events import Event
 from evenodds.games.united.frames import announce, begin, parent, run_dashboard
 from evenodds.games.united.missions import credit, place_threat
 from evenodds.games.united.plans import refill_plan_hand, take_held_plan
+from evenodds.games.united.pools import put_row, take_row
 from evenodds.games.united.questions import payers
 from evenodds.games.united.reading import first_place
 from evenodds.games.united.ring import has, opposite
@@ -146,7 +147,7 @@ def _replace_hero(s: UnitedState, rules: UnitedRules, hero: int, row: int, log: 
         if s.storyline[at].hero == hero:
             s.storyline[at].hero = NONE
     s.crisis_on_heroes -= figure.crisis
-    s.used_heroes |= 1 << row
+    take_row(s.spare_heroes, row)
     figure.row, figure.crisis, figure.arriving, figure.plays_facedown = row, 0, True, False
     clear(player)
     add_hero_cards(s, rules, player.deck, row)
@@ -169,7 +170,8 @@ def _answer_on_cards(s: UnitedState, rules: UnitedRules, frame: Work, pick: int,
         _replace_hero(s, rules, hero, pick, log)
     elif task == Task.NEW_LOCATION:
         place = s.places[s.heroes[hero].at]
-        place.location, place.slots = pick, rules.locations[pick].slots
+        put_row(s.spare_locations, place.location)
+        place.location, place.slots = take_row(s.spare_locations, pick), rules.locations[pick].slots
         emit(log, Event.LOCATION_DEALT, NONE, pick, place.thugs, place.civilians)
     elif task == Task.RANSOM:
         begin(s, Task.KO_EFFECTS, 0)

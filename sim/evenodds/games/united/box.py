@@ -1,6 +1,6 @@
 """Which rows of the content a set of options puts on the table, and whether they make a game."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -13,8 +13,10 @@ DEAL = "super-villain"
 MOST_HEROES = 4  # outside Team vs Team
 
 
-def named(key: str, name: str, names: Iterable[str], what: str) -> str:
+def named(key: str, name: str, names: Collection[str], what: str) -> str:
     """The row that the value of this dotted key means."""
+    if name in names:
+        return name
     try:
         return match(name, names, what)
     except InputError as error:

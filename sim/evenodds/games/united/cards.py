@@ -2,8 +2,8 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit, wants
-from evenodds.engine.primitives import clear, count_bits, lowest_bit
-from evenodds.engine.streams import Stream, below, start
+from evenodds.engine.primitives import clear
+from evenodds.engine.streams import Stream, start
 from evenodds.games.united.events import Event
 from evenodds.games.united.ring import has
 from evenodds.games.united.state import (
@@ -42,20 +42,13 @@ def next_shuffle(s: UnitedState) -> Stream:
     return stream_for(s, SHUFFLES, s.shuffles)
 
 
-@kernel
-def any_bit(mask: int, stream: Stream) -> int:
-    for _ in range(below(stream, count_bits(mask))):
-        mask &= mask - 1
-    return lowest_bit(mask)
-
-
 @inline
 def owner_of(s: UnitedState, rules: UnitedRules, card: int) -> int:
     """The Hero in play whose card this is."""
-    hero = 0
-    while s.heroes[hero].row != rules.cards[card].hero:
-        hero += 1
-    return hero
+    owner = 0
+    for hero in range(1, rules.hero_count):
+        owner += hero * (s.heroes[hero].row == rules.cards[card].hero)
+    return owner
 
 
 @kernel

@@ -1,15 +1,16 @@
-"""Setting the table, and dealing again what one seat cannot know."""
+"""Setting the table."""
 
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
-from evenodds.engine.primitives import clear, copy, lowest_bit
+from evenodds.engine.primitives import clear, copy
 from evenodds.engine.streams import Stream, below
-from evenodds.games.united.cards import any_bit, draw_quietly, player_of, stream_for, tell
+from evenodds.games.united.cards import draw_quietly, player_of, stream_for, tell
 from evenodds.games.united.events import Event
 from evenodds.games.united.frames import begin
 from evenodds.games.united.missions import place_threat, reveal_mission
-from evenodds.games.united.plans import refill_plan_hand, see_held_plans
-from evenodds.games.united.ring import clockwise, has, opposite
+from evenodds.games.united.plans import refill_plan_hand
+from evenodds.games.united.pools import any_bit, draw_row, nth_row, put_row, take_row
+from evenodds.games.united.ring import clockwise, opposite
 from evenodds.games.united.state import (
     BOARD,
     CAST,
@@ -23,16 +24,14 @@ from evenodds.games.united.state import (
     SUPER_CARDS,
     TEAMS,
     THREATS,
-    VILLAIN_SIDE,
     Cards,
     Mode,
-    Plans,
     Player,
     Task,
     UnitedRules,
     UnitedState,
 )
-from evenodds.kit.piles import draw, put_on_top, redeal_range, shuffle, shuffle_range, take_at
+from evenodds.kit.piles import draw, put_on_top, shuffle, shuffle_range, take_at
 
 TEAM_DISTANCE = 2  # from the Villain, at the start
 
@@ -48,22 +47,18 @@ def deal_hand(s: UnitedState, rules: UnitedRules, player: Player, stream: Stream
     """Cards that start in the hand go on top of the shuffled deck."""
     shuffle(player.deck, stream)
     for index in range(player.deck.count - 1, -1, -1):
-        special = rules.cards[player.deck.cards[index]].special
-        if special != NONE and rules.specials[special].starts_in_hand:
+        if rules.cards[player.deck.cards[index]].starts_in_hand:
             put_on_top(s, player.deck, take_at(player.deck, index))
     draw_quietly(s, player, rules.starting_hand)
 
 
 @kernel
 def _cast_heroes(s: UnitedState, rules: UnitedRules, log: Log) -> None:
-    for hero in range(rules.hero_count):
-        if rules.cast[hero] != NONE:
-            s.used_heroes |= 1 << rules.cast[hero]
+    copy(s.spare_heroes, rules.hero_pool)
     for hero in range(rules.hero_count):
         row = rules.cast[hero]
         if row == NONE:
-            row = any_bit(rules.hero_pool & ~s.used_heroes, stream_for(s, CAST, hero))
-            s.used_heroes |= 1 << row
+            row = draw_row(s.spare_heroes, stream_for(s, CAST, hero))
         s.heroes[hero].row = s.heroes[hero].first_row = row
         add_hero_cards(s, rules, player_of(s, rules, hero).deck, row)
         tell(s, rules, log, Event.JOINS, hero, rules.seat_of[hero] + 1)
@@ -74,10 +69,10 @@ def _cast_heroes(s: UnitedState, rules: UnitedRules, log: Log) -> None:
 
 @kernel
 def _lay_locations(s: UnitedState, rules: UnitedRules, stream: Stream, log: Log) -> None:
-    pool = rules.location_pool
+    pool = s.spare_locations
+    copy(pool, rules.location_pool)
     for at in range(RING):
-        row = any_bit(pool, stream) if rules.shuffle_ring else lowest_bit(pool)
-        pool &= ~(1 << row)
+        row = draw_row(pool, stream) if rules.shuffle_ring else take_row(pool, nth_row(pool, 0))
         place, location = s.places[at], rules.locations[row]
         place.location, place.threat, place.slots = row, NONE, location.slots
         place.thugs, place.civilians = location.thugs, location.civilians
@@ -108,17 +103,21 @@ def _deal_villain_cards(s: UnitedState, rules: UnitedRules) -> None:
     copy(s.spare_threats, rules.spare_threats)
     if rules.villain_seat != NONE:
         refill_plan_hand(s, rules)
+        copy(s.unspent_super_cards, rules.super_pools)
         for side in range(TEAMS):
-            _deal_super_cards(s, rules, side)
+            deal_super_cards(s, rules, side)
 
 
 @kernel
-def _deal_super_cards(s: UnitedState, rules: UnitedRules, side: int) -> None:
-    pool, stream = rules.super_pools[side] & ~s.spent_super_cards, stream_for(s, SUPER_CARDS, side)
+def deal_super_cards(s: UnitedState, rules: UnitedRules, side: int) -> None:
+    """A card stays among the unspent until it is played, so that it can be dealt again."""
+    pool, hand, stream = s.unspent_super_cards[side], s.super_hands[side], stream_for(s, SUPER_CARDS, side)
     for slot in range(rules.super_counts[side]):
-        if s.super_hands[side][slot] != NONE:
-            s.super_hands[side][slot] = any_bit(pool, stream)
-            pool &= ~(1 << s.super_hands[side][slot])
+        if hand[slot] != NONE:
+            hand[slot] = draw_row(pool, stream)
+    for slot in range(rules.super_counts[side]):
+        if hand[slot] != NONE:
+            put_row(pool, hand[slot])
 
 
 @kernel
@@ -180,79 +179,9 @@ def finish_setup(s: UnitedState, rules: UnitedRules, log: Log) -> None:
             free &= ~(1 << s.villains[villain].at)
     for villain in range(rules.foe_count):
         s.villain_starts |= 1 << s.villains[villain].at
-        emit(
-            log,
-            Event.VILLAIN_STARTS,
-            NONE,
-            rules.foes[villain].row,
-            s.places[s.villains[villain].at].location,
-        )
+        location = s.places[s.villains[villain].at].location
+        emit(log, Event.VILLAIN_STARTS, NONE, rules.foes[villain].row, location)
     for hero in range(rules.hero_count):
         tell(s, rules, log, Event.STARTS, hero, s.places[s.heroes[hero].at].location)
     if rules.mode == Mode.GALACTUS:
         reveal_mission(s, rules, 0, log)
-
-
-@kernel
-def _unseen(pile: Plans, seen: int) -> int:
-    found = 0
-    for index in range(pile.count):
-        found |= 1 << pile.cards[index]
-    return found & ~seen
-
-
-@kernel
-def _refill_unseen(pile: Plans, seen: int, pool: int, stream: Stream) -> int:
-    for index in range(len(pile.cards)):
-        if index >= pile.count:
-            pile.cards[index] = 0
-        elif not has(seen, pile.cards[index]):
-            pile.cards[index] = any_bit(pool, stream)
-            pool &= ~(1 << pile.cards[index])
-    return pool
-
-
-@kernel
-def _redeal_plans(s: UnitedState, rules: UnitedRules, side: int) -> None:
-    seen, stream = s.teams[side].plans_seen, stream_for(s, PLANS)
-    pool = _unseen(s.plans, seen) | _unseen(s.plan_hand, seen) | _unseen(s.removed_plans, seen)
-    pool = _refill_unseen(s.plans, seen, pool, stream)
-    pool = _refill_unseen(s.plan_hand, seen, pool, stream)
-    _refill_unseen(s.removed_plans, seen, pool, stream)
-    if rules.teams or rules.villain_seat != NONE:
-        s.teams[1 - side].plans_seen = 0
-        if rules.villain_seat != NONE:
-            see_held_plans(s, VILLAIN_SIDE)
-
-
-@kernel
-def _redeal_player(s: UnitedState, player: Player, friend: bool, stream: Stream) -> None:
-    if friend:
-        redeal_range(player.deck.cards, player.known_bottom, player.deck.count - player.known_top, stream)
-    else:
-        held = player.hand.count
-        for _ in range(held):
-            put_on_top(s, player.deck, draw(player.hand))
-        redeal_range(player.deck.cards, 0, player.deck.count, stream)
-        for _ in range(held):
-            put_on_top(s, player.hand, draw(player.deck))
-    for index in range(player.deck.count, len(player.deck.cards)):
-        player.deck.cards[index] = 0
-    for index in range(player.hand.count, len(player.hand.cards)):
-        player.hand.cards[index] = 0
-
-
-@kernel
-def redeal(s: UnitedState, rules: UnitedRules, seat: int) -> None:
-    """A side knows its own hands, what it has put under or on its decks, and the plans it has seen."""
-    side = rules.side[seat]
-    for each in range(rules.seat_of[rules.hero_count - 1] + 1):
-        _redeal_player(s, s.players[each], rules.side[each] == side, stream_for(s, HERO_DECKS, each))
-    _redeal_plans(s, rules, side)
-    if rules.mode == Mode.GALACTUS:
-        redeal_range(
-            s.missions, s.teams[0].missions_done + 1, rules.shuffled_missions, stream_for(s, MISSIONS)
-        )
-    if rules.villain_seat != NONE:
-        _deal_super_cards(s, rules, 1 - side)
-    clear(s.stream)

@@ -343,7 +343,7 @@ def possible(s: UnitedState, rules: UnitedRules, frame: Work, at: int) -> bool:
     if op == Do.REFILL:
         return s.players[frame.seat].hand.count < node.a
     if op == Do.NEW_HERO:
-        return not rules.solo and rules.hero_pool & ~s.used_heroes != 0
+        return not rules.solo and s.spare_heroes.count > 0
     if op == Do.NEW_LOCATION:
         return may_replace_location(s, rules, here_of(s, frame))
     if op == Do.SEIZE:

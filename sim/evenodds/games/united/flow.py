@@ -1,6 +1,6 @@
 """The order of turns, and the three kernels by which the engine plays: setup, legal and apply."""
 
-from evenodds.engine.choices import Legal, first
+from evenodds.engine.choices import Legal, first, kind_of
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import STANDING, Log, emit, wants
 from evenodds.engine.state import begin_round
@@ -13,7 +13,7 @@ from evenodds.games.united.frames import begin
 from evenodds.games.united.prospects import standing
 from evenodds.games.united.questions import offer_answers
 from evenodds.games.united.ring import cards_until_villain, next_hero
-from evenodds.games.united.state import NONE, Task, UnitedRules, UnitedState, Work
+from evenodds.games.united.state import NONE, Choice, Task, UnitedRules, UnitedState, Work
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, resolver, resume
 from evenodds.kit.programs import take_branch
 
@@ -114,7 +114,11 @@ def apply(s: UnitedState, rules: UnitedRules, choice: int, log: Log) -> None:
     resume(s)
     frame: Work = current(s)
     if frame.kind == Task.ACT:
+        depth = s.depth
         actions.act(s, rules, frame, choice, log)
+        if s.depth == depth and kind_of(choice) <= Choice.PAIR:
+            ask(s, frame.seat)  # most actions set nothing off, so the agenda has no work
+            return
     elif frame.kind == Task.TURN:
         hero_turn.play_card(s, rules, frame, first(choice), log)
     elif frame.kind == PROGRAM:

@@ -2,6 +2,7 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import lowest_bit
+from evenodds.engine.state import Status
 from evenodds.games.united.ring import has, heroes_in
 from evenodds.games.united.state import NONE, Task, UnitedRules, UnitedState, Work
 from evenodds.kit.agenda import PROGRAM, push
@@ -13,6 +14,15 @@ def begin(s: UnitedState, task: int, seat: int, hero: int = NONE, amount: int = 
     frame: Work = push(s, task, seat)
     frame.hero, frame.amount, frame.subject, frame.villain = hero, amount, NONE, s.lineup[0]
     return frame
+
+
+@inline
+def takes_step(s: UnitedState, frame: Work, depth: int, step: int) -> bool:
+    """Move past this step, if it is the frame's next and nothing has interrupted the frame."""
+    if frame.at != step or s.depth != depth or s.status != Status.RESOLVING:
+        return False
+    frame.at += 1
+    return True
 
 
 @inline

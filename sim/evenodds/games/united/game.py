@@ -9,11 +9,11 @@ from evenodds.engine.strategy import Strategy
 from evenodds.games.united import flow, heuristic
 from evenodds.games.united.appraisal import Outlook
 from evenodds.games.united.box import Box, opponents
-from evenodds.games.united.dealing import redeal
 from evenodds.games.united.events import TEMPLATES, Event
 from evenodds.games.united.notes import take_notes
 from evenodds.games.united.packing import pack
 from evenodds.games.united.prospects import evaluate, outcome
+from evenodds.games.united.redealing import redeal
 from evenodds.games.united.schema import UnitedContent
 from evenodds.games.united.state import Choice, Ending, UnitedRow, UnitedRules, UnitedState
 from evenodds.games.united.weights import Weights

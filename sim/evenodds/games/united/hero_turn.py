@@ -2,21 +2,31 @@
 
 from enum import IntEnum, auto
 
-from evenodds.engine.choices import Legal, offer
+from evenodds.engine.choices import Legal, choice_of, is_legal, offer
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear
-from evenodds.engine.state import Fault, Status, fail
+from evenodds.engine.state import Fault, fail
 from evenodds.engine.streams import below
 from evenodds.games.united import cards
 from evenodds.games.united.abilities import set_off_threat
 from evenodds.games.united.actions import OWN_TURN
 from evenodds.games.united.damage import knock_out
 from evenodds.games.united.events import Event
-from evenodds.games.united.frames import announce, begin
+from evenodds.games.united.frames import announce, begin, takes_step
 from evenodds.games.united.missions import lose, win
+from evenodds.games.united.pools import MASK_BITS
 from evenodds.games.united.ring import has
-from evenodds.games.united.state import NONE, Cards, Choice, Ending, Task, UnitedRules, UnitedState, Work
+from evenodds.games.united.state import (
+    NONE,
+    Cards,
+    Choice,
+    Ending,
+    Task,
+    UnitedRules,
+    UnitedState,
+    Work,
+)
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import ask, pop
 from evenodds.kit.piles import take
@@ -66,12 +76,12 @@ def _draw(s: UnitedState, rules: UnitedRules, frame: Work, log: Log) -> None:
 @inline
 def offer_cards(pile: Cards, kind: int, legal: Legal) -> None:
     """Each different card of a hand, once."""
+    seen = 0  # a sieve, by the low bits of their numbers
     for index in range(pile.count):
-        repeated = False
-        for earlier in range(index):
-            repeated |= pile.cards[earlier] == pile.cards[index]
-        if not repeated:
-            offer(legal, kind, pile.cards[index])
+        card = pile.cards[index]
+        if not (has(seen, card & MASK_BITS - 1) and is_legal(legal, choice_of(kind, card))):
+            offer(legal, kind, card)
+        seen |= 1 << (card & MASK_BITS - 1)
 
 
 @kernel
@@ -108,48 +118,49 @@ def play_card(s: UnitedState, rules: UnitedRules, frame: Work, card: int, log: L
             cards.tell(s, rules, log, Event.SPECIAL, frame.hero, special)
 
 
-@kernel
-def _step(s: UnitedState, rules: UnitedRules, frame: Work, step: int, log: Log) -> None:
-    hero, player = frame.hero, s.players[frame.seat]
-    if step == Step.START:
-        s.turns += 1
-        s.gained_tokens = False
-        s.reached_adjacent = s.reached_anywhere = 0
-        if not rules.solo:
-            _wake(s, rules, frame, log)
-    elif step == Step.DRAW:
-        _draw(s, rules, frame, log)
-    elif step == Step.PLAY:
-        if player.hand.count == 0:
-            frame.at = Step.CHECK_HAND
-        elif player.plays_at_random:
-            player.plays_at_random = False
-            play_card(
-                s, rules, frame, player.hand.cards[below(cards.next_shuffle(s), player.hand.count)], log
-            )
-        else:
-            ask(s, frame.seat)
-    elif step == Step.ACT:
-        acting = begin(s, Task.ACT, frame.seat, hero, 1)
-        acting.at, acting.spot, acting.symbols = OWN_TURN, NONE, frame.symbols
-        if frame.amount:
-            begin(s, Task.IGNORE, frame.seat, hero, frame.amount)
-    elif step == Step.CHECK_HAND:
-        clear(s.efforts)
-        if s.last_blow != NONE:
-            win(s, rules, Ending.VILLAIN_DEFEATED, s.last_blow)
-        elif player.hand.count == 0 and has(s.standing, hero):
-            begin(s, Task.KO_EFFECTS, 0)
-            knock_out(s, rules, hero, log)
-    elif step == Step.ENDING:
-        announce(s, rules, When.TURN_END, hero, s.heroes[hero].at)
+@inline
+def _play(s: UnitedState, rules: UnitedRules, frame: Work, log: Log) -> None:
+    player = s.players[frame.seat]
+    if player.hand.count == 0:
+        frame.at = Step.CHECK_HAND
+    elif player.plays_at_random:
+        player.plays_at_random = False
+        play_card(s, rules, frame, player.hand.cards[below(cards.next_shuffle(s), player.hand.count)], log)
     else:
-        pop(s)
+        ask(s, frame.seat)
+
+
+@inline
+def _check_hand(s: UnitedState, rules: UnitedRules, frame: Work, log: Log) -> None:
+    if s.last_blow != NONE:
+        win(s, rules, Ending.VILLAIN_DEFEATED, s.last_blow)
+    elif s.players[frame.seat].hand.count == 0 and has(s.standing, frame.hero):
+        begin(s, Task.KO_EFFECTS, 0)
+        knock_out(s, rules, frame.hero, log)
 
 
 @kernel
 def advance_turn(s: UnitedState, rules: UnitedRules, frame: Work, log: Log) -> None:
     depth = s.depth
-    while s.depth == depth and s.status == Status.RESOLVING:
-        frame.at += 1
-        _step(s, rules, frame, frame.at - 1, log)
+    if takes_step(s, frame, depth, Step.START):
+        s.turns += 1
+        s.gained_tokens = False
+        s.reached_adjacent = s.reached_anywhere = 0
+        if not rules.solo:
+            _wake(s, rules, frame, log)
+    if takes_step(s, frame, depth, Step.DRAW):
+        _draw(s, rules, frame, log)
+    if takes_step(s, frame, depth, Step.PLAY):
+        _play(s, rules, frame, log)
+    if takes_step(s, frame, depth, Step.ACT):
+        acting = begin(s, Task.ACT, frame.seat, frame.hero, 1)
+        acting.at, acting.spot, acting.symbols = OWN_TURN, NONE, frame.symbols
+        if frame.amount:
+            begin(s, Task.IGNORE, frame.seat, frame.hero, frame.amount)
+    if takes_step(s, frame, depth, Step.CHECK_HAND):
+        clear(s.efforts)
+        _check_hand(s, rules, frame, log)
+    if takes_step(s, frame, depth, Step.ENDING):
+        announce(s, rules, When.TURN_END, frame.hero, s.heroes[frame.hero].at)
+    if takes_step(s, frame, depth, Step.END):
+        pop(s)

@@ -11,20 +11,12 @@ from evenodds.games.united.actions import (
     ready_special,
     spendable_tokens,
 )
-from evenodds.games.united.appraisal import (
-    PERCENT,
-    TAGS,
-    Outlook,
-    appraise,
-    card_worth,
-    first_target,
-    site,
-    symbols_worth,
-)
+from evenodds.games.united.appraisal import Outlook, appraise
 from evenodds.games.united.cards import owner_of, symbols_at
 from evenodds.games.united.effects import acting_frame
 from evenodds.games.united.frames import parent
 from evenodds.games.united.judging import best_answer
+from evenodds.games.united.notes import PERCENT, TAGS
 from evenodds.games.united.planning import (
     UNWORKABLE,
     best_route,
@@ -33,16 +25,27 @@ from evenodds.games.united.planning import (
     step_toward,
     turn_worth,
 )
-from evenodds.games.united.state import NONE, PLACE, THREAT, Choice, Task, UnitedRules, UnitedState, Work
+from evenodds.games.united.state import (
+    MAX_CARDS,
+    NONE,
+    PLACE,
+    THREAT,
+    Choice,
+    Task,
+    UnitedRules,
+    UnitedState,
+    Work,
+)
+from evenodds.games.united.survey import first_target, ladders
 from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, first_of, held, one
 from evenodds.games.united.weighing import ability_worth, actions_in
 from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import current
-from evenodds.kit.programs import END, listens
+from evenodds.kit.programs import listens
 
 NO_STEP = 0
-RANKS = 1024  # above any card's number
+RANKS = 2 * MAX_CARDS  # above any card's number
 
 
 @kernel
@@ -77,7 +80,7 @@ def _likely_next(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outloo
     best = second = 0
     for index in range(hand.count):
         card = hand.cards[index]
-        ranked = symbols_worth(mind, rules.cards[card].symbols) * RANKS + card + 1
+        ranked = view.cards[card].symbols * RANKS + card + 1
         best, second = max(best, ranked), max(second, min(best, ranked))
     return best % RANKS - 1, second % RANKS - 1
 
@@ -119,12 +122,10 @@ def _best_card(
         card = first(legal.choices[index])
         hero = owner_of(s, rules, card) if rules.solo else frame.hero
         if s.heroes[hero].plays_facedown:
-            worth, end = -card_worth(rules, mind, card), s.heroes[hero].at
+            worth, end = -view.cards[card].worth, s.heroes[hero].at
         else:
             worth, end = _play_worth(s, rules, mind, view, hero, card, means)
-            worth += (
-                mind.lead * card_worth(rules, mind, card) // PERCENT - view.sites[s.heroes[hero].at].ending
-            )
+            worth += view.cards[card].lead - view.sites[s.heroes[hero].at].ending
         ranked = _rank(worth, card, end)
         best, second = max(best, ranked), max(second, min(best, ranked))
     worth, card, end = _unrank(best)
@@ -152,7 +153,7 @@ def _far_step(
             rest, _, _, _ = read_route(best_route(s, rules, mind, view, here, means - one(symbol), False))
             places = reach(s, frame)
             while places:
-                far = site(s, rules, mind, view, lowest_bit(places))
+                far = ladders(s, rules, mind, view, lowest_bit(places))
                 rung = far.attacks[1] if action == ATTACK else far.heroics[1]
                 if rung >> TAGS > 0 and rest + (rung >> TAGS) > planned:
                     planned = rest + (rung >> TAGS)
@@ -234,6 +235,12 @@ def _with_special(
     return NO_STEP
 
 
+@inline
+def _offers(legal: Legal, choice: int) -> bool:
+    """LOCATION and SPECIAL come straight after DONE."""
+    return (legal.choices[1] == choice) | (legal.choices[min(2, legal.count - 1)] == choice)
+
+
 @kernel
 def _best_action(
     s: UnitedState, rules: UnitedRules, legal: Legal, mind: Weights, view: Outlook, frame: Work
@@ -244,9 +251,8 @@ def _best_action(
     appraise(s, rules, mind, view, hero)
     if frame.at != OWN_TURN:
         return _extra_action(s, rules, legal, mind, view, frame)
-    special = ready_special(s, rules, frame)
-    if special != END:
-        step = _with_special(s, rules, legal, mind, view, frame, special)
+    if _offers(legal, Choice.SPECIAL):
+        step = _with_special(s, rules, legal, mind, view, frame, ready_special(s, rules, frame))
         if step != NO_STEP:
             return step
     here = s.heroes[hero].at
@@ -259,9 +265,9 @@ def _best_action(
             return step
         if held(frame.symbols, MOVE) and held(s.places[here].needs, MOVE):
             return choice_of(Choice.MOVE, here, THREAT)
-    location = ready_location(s, rules, frame) if legal.choices[1] == Choice.LOCATION else END
-    if location != END and ability_worth(s, rules, mind, view, location, hero, here) > 0:
-        return Choice.LOCATION
+    if _offers(legal, Choice.LOCATION):
+        if ability_worth(s, rules, mind, view, ready_location(s, rules, frame), hero, here) > 0:
+            return Choice.LOCATION
     return Choice.DONE
 
 

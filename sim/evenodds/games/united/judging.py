@@ -3,22 +3,16 @@
 from evenodds.engine.choices import Legal, first, kind_of, second
 from evenodds.engine.compiling import kernel
 from evenodds.engine.primitives import copy, count_bits
-from evenodds.games.united.appraisal import (
-    FULL_HAND,
-    Outlook,
-    appraise,
-    card_worth,
-    site,
-    symbols_worth,
-    token_worth,
-)
-from evenodds.games.united.cards import player_of, symbols_at
+from evenodds.games.united.appraisal import Outlook, appraise, token_worth
+from evenodds.games.united.cards import player_of
 from evenodds.games.united.effects import acting_frame
 from evenodds.games.united.frames import here_of, parent
+from evenodds.games.united.notes import FULL_HAND
 from evenodds.games.united.planning import turn_worth
 from evenodds.games.united.questions import payers
-from evenodds.games.united.ring import heroes_in, room
+from evenodds.games.united.ring import beside, heroes_in, room
 from evenodds.games.united.state import (
+    CIVILIAN,
     NONE,
     RING,
     THREAT,
@@ -29,6 +23,7 @@ from evenodds.games.united.state import (
     UnitedState,
     Work,
 )
+from evenodds.games.united.survey import ending_worth
 from evenodds.games.united.symbols import one, total
 from evenodds.games.united.weighing import (
     SLIGHT,
@@ -88,7 +83,7 @@ def _strike_worth(
 ) -> int:
     at = s.heroes[frame.hero].at
     if target == THUG:
-        return view.thug + token_worth(s, view, at) + 1
+        return view.price[THUG] + token_worth(s, view, at) + 1
     if target != THREAT:
         return frame.amount * mind.villain
     place, hits = s.places[at], min(frame.amount, total(s.places[at].needs))
@@ -114,11 +109,11 @@ def _board_answer(
     if task == Task.SHARE:
         return -_turns_until(s, rules, pick) - 2 * total(player_of(s, rules, pick).tokens)
     if task == Task.BRING:
-        return site(s, rules, mind, view, frame.spot).ending - site(s, rules, mind, view, here).ending
+        return ending_worth(s, view, frame.spot) - ending_worth(s, view, here)
     if task == Task.STRIKE:
         return _strike_worth(s, rules, mind, view, frame, pick)
     if task == Task.MIX:
-        return pick * view.thug + (frame.amount - pick) * view.civilian
+        return pick * view.price[THUG] + (frame.amount - pick) * view.price[CIVILIAN]
     if task == Task.SHIFT:
         return token_worth(s, view, here) - token_worth(s, view, pick, -1)
     if pick >= RING:
@@ -141,15 +136,15 @@ def _card_answer(
 ) -> int:
     task, pick = frame.kind, first(choice)
     if task == Task.SWAP or task == Task.LEAP:
-        worth = card_worth(rules, mind, s.storyline[pick].card)
+        worth = view.cards[s.storyline[pick].card].worth
         if task == Task.LEAP:
             return worth
-        gain = worth - card_worth(rules, mind, second(choice))
+        gain = worth - view.cards[second(choice)].worth
         return gain // FULL_HAND if pick == s.story_length - 1 else gain
     if task == Task.NEW_HERO:
         worth = 0
         for index in range(rules.heroes[pick].count):
-            worth += card_worth(rules, mind, rules.heroes[pick].cards[index])
+            worth += view.cards[rules.heroes[pick].cards[index]].worth
         return worth
     if task == Task.NEW_LOCATION:
         return rules.locations[pick].slots
@@ -172,14 +167,14 @@ def _table_answer(
 ) -> int:
     task, pick = frame.kind, first(choice)
     if task == Task.SPLIT:
-        at = (s.villains[frame.villain].at + pick + RING - 1) % RING
+        at = beside(s.villains[frame.villain].at, pick)
         return room(s.places[at]) - s.plan_adds[pick].thugs - s.plan_adds[pick].civilians
     if task == Task.SEIZE:
-        return -symbols_worth(mind, one(pick))
+        return -view.symbols[pick]
     if task == Task.FLIP:
-        traits = rules.cards[s.storyline[pick].card].special != NONE
-        inherited = symbols_worth(mind, symbols_at(s, rules, pick)) if pick == s.story_length - 1 else 0
-        return -inherited - traits
+        card = s.storyline[pick].card
+        inherited = view.cards[card].symbols if pick == s.story_length - 1 else 0
+        return -inherited - (rules.cards[card].special != NONE)
     if task == Task.RETURN_THREAT:
         return -total(rules.threats[second(choice)].needs) - count_bits(heroes_in(s, rules, 1 << pick))
     if task == Task.MOVE_THREAT:
@@ -212,9 +207,9 @@ def _answer_worth(
     if kind_of(choice) == Choice.DONE:
         return 0
     if task == Task.DISCARD:
-        return -card_worth(rules, mind, first(choice))
+        return -view.cards[first(choice)].worth
     if task == Task.SEARCH:
-        return card_worth(rules, mind, first(choice))
+        return view.cards[first(choice)].worth
     if task == Task.REACT:
         return _reaction_worth(s, rules, mind, view, frame)
     if task < Task.SEARCH:

@@ -1,6 +1,6 @@
 """From the content to the rules record."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from evenodds.engine.content import printed_names
@@ -9,7 +9,9 @@ from evenodds.engine.records import fill
 from evenodds.errors import InputError, squash
 from evenodds.games.united import scripts
 from evenodds.games.united.box import DEAL, Box, named
+from evenodds.games.united.pools import fill_pool
 from evenodds.games.united.schema import RANDOM, PlanEntry, UnitedContent
+from evenodds.games.united.scripts import Library, Line
 from evenodds.games.united.state import (
     DECK,
     HERO_SIDE,
@@ -21,22 +23,36 @@ from evenodds.games.united.state import (
     VILLAIN_SIDE,
     Goal,
     Mode,
+    Plan,
     UnitedRules,
 )
 from evenodds.games.united.symbols import LETTERS, LONGEST, from_letters
 from evenodds.games.united.words import When
+from evenodds.kit.programs import Script
 
 WORDS = dict(zip(LETTERS, ("Move", "Attack", "Heroic", "Wild"), strict=True))
 NO_SYMBOLS = "-"
 CHALLENGES = {"none": (), "moderate": ("W",), "hard": ("WW",), "heroic": ("W", "WW")}
 ROW_TABLES = ("heroes", "specials", "locations", "threats", "plans", "missions", "super_cards")
+CARD_KINDS = {
+    "specials": scripts.SPECIAL,
+    "locations": scripts.LOCATION,
+    "threats": scripts.THREAT,
+    "plans": scripts.PLAN,
+}
+DASHBOARD_CELLS = {"bam": When.BAM, "overflow": When.OVERFLOW, "ko": When.KO, "rules": None}
+PLAIN_OPTIONS = ("teams", "recovery_draw", "interval", "pressure_interval")
+RULINGS = ("wilds_pay_pairs", "heralds_return", "ko_keeps_tokens", "initiative_passes")
+LIMITS = ("track_limit", "crisis_limit", "overruns")
+MILESTONES = ("pressure_after", "vulnerable_after", "draw_after")
 Card = tuple[str, str]  # its symbols, and its special or ""
 
 
 def pack(content: UnitedContent, rules: UnitedRules) -> Names:
     for table in ROW_TABLES:
         _check_size(table, content.table(table), len(getattr(rules, table)), "rows")
-    box, lines = Box(content), scripts.Scripts(rules)
+    box, lines = Box(content), scripts.library(tuple(_lines(content)))
+    rules.abilities, rules.nodes = lines.programs.abilities, lines.programs.nodes
     _pack_seats(box, rules)
     cards = _pack_heroes(content, rules)
     _pack_cards(content, rules, lines)
@@ -45,7 +61,7 @@ def pack(content: UnitedContent, rules: UnitedRules) -> Names:
     shown = [" + ".join(WORDS[letter] for letter in symbols) for symbols, _ in cards]
     specials = dict(zip(content.specials, printed_names(content.specials), strict=True))
     return {
-        "node": lines.compiler.finish(),
+        "node": lines.origins,
         "hero": printed_names(content.heroes),
         "villain": printed_names(content.villains),
         "special": list(specials.values()),
@@ -80,8 +96,17 @@ def _rows(table: Mapping[str, Any], keys: Iterable[str | None]) -> list[int]:
     return [rows.get(key, NONE) for key in keys]
 
 
-def _mask(table: Mapping[str, Any], keys: Iterable[str]) -> int:
-    return sum(1 << row for row in _rows(table, keys))
+def _lines(content: UnitedContent) -> Iterator[Line]:
+    """Every dashboard is compiled, so that a slip in one is found whichever is played."""
+    for table, kind in CARD_KINDS.items():
+        rows: Mapping[str, Any] = content.table(table)
+        yield from (Line(f"{table}.{key}.effect", row.effect, kind) for key, row in rows.items())
+    for key, card in content.super_cards.items():
+        kind = scripts.SUPER_HERO if card.side == "hero" else scripts.SUPER_VILLAIN
+        yield Line(f"super_cards.{key}.effect", card.effect, kind)
+    for key, villain in content.villains.items():
+        for column, trigger in DASHBOARD_CELLS.items():
+            yield Line(f"villains.{key}.{column}", getattr(villain, column), scripts.DASHBOARD, trigger)
 
 
 def _pack_seats(box: Box, rules: UnitedRules) -> None:
@@ -98,13 +123,12 @@ def _pack_seats(box: Box, rules: UnitedRules) -> None:
         team_of=team_of,
         members=[sum(1 << hero for hero in heroes if team_of[hero] == team) for team in range(TEAMS)],
         cast=_rows(box.content.heroes, box.cast),
-        hero_pool=_mask(box.content.heroes, box.hero_pool),
         starting_hand=options.solo_hand if solo else options.starting_hand,
     )
-    for name in ("teams", "recovery_draw", "interval", "pressure_interval"):
-        setattr(rules, name, getattr(options, name))
-    for name in ("wilds_pay_pairs", "heralds_return", "ko_keeps_tokens", "initiative_passes"):
-        setattr(rules, name, getattr(options, name))
+    fill(rules, **{name: getattr(options, name) for name in PLAIN_OPTIONS + RULINGS})
+    fill_pool(
+        rules.hero_pool, _rows(box.content.heroes, (key for key in box.hero_pool if key not in box.cast))
+    )
 
 
 def read_card(content: UnitedContent, hero: str, text: str) -> Card:
@@ -134,77 +158,66 @@ def _pack_heroes(content: UnitedContent, rules: UnitedRules) -> list[Card]:
         cards += numbers
         _check_size("heroes", cards, len(rules.cards), "different cards")
         for (symbols, special), number in numbers.items():
-            fill(
-                rules.cards[number],
-                symbols=from_letters(symbols),
-                hero=row,
-                special=specials.get(special, NONE),
-            )
+            into = rules.cards[number]
+            into.symbols, into.hero, into.special = from_letters(symbols), row, specials.get(special, NONE)
+            into.starts_in_hand = bool(special) and content.specials[special].starts_in_hand
         fill(rules.heroes[row], count=len(deck), cards=[numbers[card] for card in deck])
+    rules.card_count = len(cards)
     return cards
 
 
-def _pack_cards(content: UnitedContent, rules: UnitedRules, lines: scripts.Scripts) -> None:
+def _pack_cards(content: UnitedContent, rules: UnitedRules, lines: Library) -> None:
+    """A card that is not enabled keeps its place, and has no script."""
     for row, (key, special) in enumerate(content.specials.items()):
-        into = rules.specials[row]
-        into.starts_in_hand = special.starts_in_hand
-        where = f"specials.{key}.effect"
-        lines.card(into.script, scripts.SPECIAL, special.effect, where, special.enabled, into.traits)
-        into.traits.reactions = into.script.triggers & ~(1 << When.PLAYED | 1 << When.ALWAYS)
+        into, where = rules.specials[row], f"specials.{key}.effect"
+        if special.enabled:
+            into.script = lines.scripts[where]
+            reactions = into.script.triggers & ~(1 << When.PLAYED | 1 << When.ALWAYS)
+            fill(into.traits, reactions=reactions, **lines.lasting[where])
+    rules.location_count = len(content.locations)
     for row, (key, location) in enumerate(content.locations.items()):
         if location.thugs + location.civilians > location.slots:
             raise InputError(f"locations.{key}.slots: {location.slots} cannot hold its Thugs and Civilians.")
-        site = rules.locations[row]
-        fill(site, slots=location.slots, thugs=location.thugs, civilians=location.civilians)
-        lines.card(
-            site.script, scripts.LOCATION, location.effect, f"locations.{key}.effect", location.enabled
-        )
+        fill(rules.locations[row], slots=location.slots, thugs=location.thugs, civilians=location.civilians)
+        if location.enabled:
+            rules.locations[row].script = lines.scripts[f"locations.{key}.effect"]
     for row, (key, threat) in enumerate(content.threats.items()):
         if bool(threat.health) == bool(threat.clear):
             raise InputError(f'threats.{key}: give either health or clear, and set the other to 0 or "".')
-        card = rules.threats[row]
+        card, where = rules.threats[row], f"threats.{key}.effect"
         fill(card, henchman=threat.health > 0, needs=from_letters(threat.clear or "A" * threat.health))
-        where = f"threats.{key}.effect"
-        lines.card(card.script, scripts.THREAT, threat.effect, where, threat.enabled, card.hindrances)
+        if threat.enabled:
+            card.script = lines.scripts[where]
+            fill(card.hindrances, **lines.lasting[where])
     for row, (key, plan) in enumerate(content.plans.items()):
-        lines.card(rules.plans[row].script, scripts.PLAN, plan.effect, f"plans.{key}.effect", plan.enabled)
         if plan.enabled:
-            fill(rules.plans[row], move=plan.move, bam=plan.bam)
-            for side, tokens in enumerate((plan.behind, plan.here, plan.ahead)):
-                fill(rules.plans[row].adds[side], thugs=tokens.count("T"), civilians=tokens.count("C"))
+            _pack_plan(plan, rules.plans[row], lines.scripts[f"plans.{key}.effect"])
     for row, (key, each) in enumerate(content.super_cards.items()):
-        kind = scripts.SUPER_HERO if each.side == "hero" else scripts.SUPER_VILLAIN
-        lines.card(rules.super_cards[row], kind, each.effect, f"super_cards.{key}.effect", each.enabled)
+        if each.enabled:
+            rules.super_cards[row] = lines.scripts[f"super_cards.{key}.effect"]
 
 
-def _pack_villain(box: Box, rules: UnitedRules, lines: scripts.Scripts) -> None:
-    """Every dashboard is compiled, so that a slip in one is found whichever is played."""
-    content, villain, bams = box.content, box.villain, {}
-    for key, row in content.villains.items():
-        bams[key] = lines.dashboard(row.bam, f"villains.{key}.bam", When.BAM)
-        overflow = lines.dashboard(row.overflow, f"villains.{key}.overflow", When.OVERFLOW)
-        ko = lines.dashboard(row.ko, f"villains.{key}.ko", When.KO)
-        lines.lasting(
-            scripts.DASHBOARD, row.rules, f"villains.{key}.rules", rules if key == box.key else None
-        )
-        if key == box.key:
-            fill(rules, overflow=overflow, ko=ko)
-    for index, (key, row_number) in enumerate(zip(box.foes, _rows(content.villains, box.foes), strict=True)):
-        fill(rules.foes[index], row=row_number, health=box.health(key), bam=bams[key])
-    for name in (
-        "track_limit",
-        "crisis_limit",
-        "overruns",
-        "pressure_after",
-        "vulnerable_after",
-        "draw_after",
-    ):
-        setattr(rules, name, getattr(villain, name))
+def _pack_plan(plan: PlanEntry, into: Plan, script: Script) -> None:
+    into.script, into.move, into.bam = script, plan.move, plan.bam
+    for side, tokens in enumerate((plan.behind, plan.here, plan.ahead)):
+        adds = into.adds[side]
+        adds.thugs, adds.civilians = tokens.count("T"), tokens.count("C")
+
+
+def _pack_villain(box: Box, rules: UnitedRules, lines: Library) -> None:
+    content, villain, cell = box.content, box.villain, f"villains.{box.key}"
+    fill(rules, overflow=lines.effects[f"{cell}.overflow"], ko=lines.effects[f"{cell}.ko"])
+    fill(
+        rules,
+        **lines.lasting[f"{cell}.rules"],
+        **{name: getattr(villain, name) for name in LIMITS + MILESTONES},
+    )
+    for index, (key, row) in enumerate(zip(box.foes, _rows(content.villains, box.foes), strict=True)):
+        fill(rules.foes[index], row=row, health=box.health(key), bam=lines.effects[f"villains.{key}.bam"])
     galactus, continent = box.mode == "galactus", NONE
     if galactus and squash(box.options.continent) != RANDOM:
-        [continent] = _rows(
-            content.locations, [named("continent", box.options.continent, box.locations, "continent")]
-        )
+        key = named("continent", box.options.continent, box.locations, "continent")
+        continent = list(content.locations).index(key)
     fill(
         rules,
         mode=Mode[box.mode.upper()],
@@ -212,10 +225,10 @@ def _pack_villain(box: Box, rules: UnitedRules, lines: scripts.Scripts) -> None:
         foe_count=len(box.foes),
         crisis_pool=villain.tough_pool if box.options.level == "tough" else villain.basic_pool,
         last_mission_bonus=villain.last_mission_bonus,
-        location_pool=_mask(content.locations, box.locations),
         shuffle_ring=box.options.shuffle_ring or not galactus,
         continent=continent,
     )
+    fill_pool(rules.location_pool, _rows(content.locations, box.locations))
 
 
 def _pack_decks(box: Box, rules: UnitedRules) -> None:
@@ -243,6 +256,7 @@ def _pack_decks(box: Box, rules: UnitedRules) -> None:
         )
     shuffled = sum(not content.missions[key].last for key in box.missions) if box.mode == "galactus" else 0
     fill(rules, mission_count=len(deck), shuffled_missions=shuffled, mission_deck=deck)
+    rules.takes_pairs = any(content.missions[key].goal == "pairs" for key in box.missions)
     if box.options.super_villain:
         _pack_super_villain(box, rules)
 
@@ -262,4 +276,5 @@ def _pack_super_villain(box: Box, rules: UnitedRules) -> None:
             raise InputError(
                 f"deals.{DEAL}.{name}_cards: {dealt} are to be dealt, and the deck has {len(deck)}."
             )
-        rules.super_pools[side], rules.super_counts[side] = _mask(cards, deck), dealt
+        rules.super_counts[side] = dealt
+        fill_pool(rules.super_pools[side], _rows(cards, deck))

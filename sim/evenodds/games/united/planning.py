@@ -2,13 +2,16 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.records import Vec
-from evenodds.games.united.appraisal import MOST_ACTIONS, TAGS, Outlook, Site, site
+from evenodds.games.united.appraisal import Outlook, Site
+from evenodds.games.united.notes import FARTHEST, MOST_ACTIONS, TAGS
 from evenodds.games.united.ring import clockwise, distance
 from evenodds.games.united.state import RING, UnitedRules, UnitedState
+from evenodds.games.united.survey import survey
 from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, held, lacking, one
 from evenodds.games.united.weights import Weights
 
 UNWORKABLE = -(1 << 32)
+STEP_COST = 2  # so that a Hero does not walk for nothing
 FIELD = 3  # bits for each detail of a route, below its worth
 DETAIL = (1 << FIELD) - 1
 
@@ -50,9 +53,17 @@ def spent_before_leaving(near: Vec[int], far: Vec[int], actions: int) -> int:
     best, before = far[actions] >> TAGS, 0
     for spent in range(1, actions + 1):
         worth = (near[spent] >> TAGS) + (far[actions - spent] >> TAGS)
-        if worth >= best and near[spent] > near[before]:
+        if (worth >= best) & (near[spent] > near[before]):
             best, before = worth, spent
     return before
+
+
+@inline
+def _split(means: int, wilds: int, fighting: int) -> tuple[int, int]:
+    """The attacks and heroic actions, if so many of these wilds fight."""
+    return min(held(means, ATTACK) + fighting, MOST_ACTIONS), min(
+        held(means, HEROIC) + wilds - fighting, MOST_ACTIONS
+    )
 
 
 @kernel
@@ -60,32 +71,30 @@ def best_route(
     s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, start: int, means: int, flies: bool
 ) -> int:
     """Over every place within reach and every use of the wilds. Later steps are planned afresh."""
-    attacks, heroics, moves, wilds = (
-        held(means, ATTACK),
-        held(means, HEROIC),
-        held(means, MOVE),
-        held(means, WILD),
-    )
     toll = max(s.places[start].hindrances.leave_cost - s.efforts[start].leaving, 0)
-    here, best = site(s, rules, mind, view, start), UNWORKABLE
+    wilds, moves = held(means, WILD), FARTHEST if flies else held(means, MOVE) - toll
+    farthest = min(max(moves + wilds, 0), FARTHEST)
+    reached = view.within[start][farthest]
+    with_wild = view.within[start][min(max(moves + wilds - 1, 0), FARTHEST)] * (wilds > 0)
+    fights, deeds = (
+        reached if held(means, ATTACK) else with_wild,
+        reached if held(means, HEROIC) else with_wild,
+    )
+    survey(s, rules, mind, view, fights, deeds, reached)
+    here, best = view.sites[start], UNWORKABLE
     for fighting in range(wilds + 1):
-        fights, deeds = min(attacks + fighting, MOST_ACTIONS), min(heroics + wilds - fighting, MOST_ACTIONS)
-        worth = (here.attacks[fights] + here.heroics[deeds] >> TAGS) + here.ending
-        best = max(best, _route(worth, start, fights, deeds))
-    for steps in range(1, (RING // 2 if flies else min(moves + wilds - toll, RING // 2)) + 1):
-        spare = wilds if flies else wilds - max(steps + toll - moves, 0)
+        attacks, heroics = _split(means, wilds, fighting)
+        worth = (here.attacks[attacks] + here.heroics[heroics] >> TAGS) + here.ending
+        best = max(best, _route(worth, start, attacks, heroics))
+    for steps in range(1, farthest + 1):
+        spare = wilds - max(steps - moves, 0)
         ahead, behind = clockwise(start, steps), clockwise(start, RING - steps)
-        one_way, other_way = site(s, rules, mind, view, ahead), site(s, rules, mind, view, behind)
         for fighting in range(spare + 1):
-            fights, deeds = (
-                min(attacks + fighting, MOST_ACTIONS),
-                min(heroics + spare - fighting, MOST_ACTIONS),
-            )
+            attacks, heroics = _split(means, spare, fighting)
+            one_way = _two_stops(here, view.sites[ahead], attacks, heroics) - STEP_COST * steps
+            other_way = _two_stops(here, view.sites[behind], attacks, heroics) - STEP_COST * steps
             best = max(
-                best, _route(_two_stops(here, one_way, fights, deeds) - 2 * steps, ahead, fights, deeds)
-            )
-            best = max(
-                best, _route(_two_stops(here, other_way, fights, deeds) - 2 * steps, behind, fights, deeds)
+                best, _route(one_way, ahead, attacks, heroics), _route(other_way, behind, attacks, heroics)
             )
     return best
 
@@ -118,9 +127,6 @@ def step_toward(s: UnitedState, start: int, end: int) -> int:
     ahead, behind = clockwise(start, 1), clockwise(start, RING - 1)
     ahead_cost = distance(ahead, end) + (ahead != end) * s.places[ahead].hindrances.leave_cost
     behind_cost = distance(behind, end) + (behind != end) * s.places[behind].hindrances.leave_cost
-    return (
-        ahead
-        if distance(ahead, end) < distance(start, end)
-        and (distance(behind, end) >= distance(start, end) or ahead_cost <= behind_cost)
-        else behind
-    )
+    left = distance(start, end)
+    easier = distance(behind, end) >= left or ahead_cost <= behind_cost
+    return ahead if distance(ahead, end) < left and easier else behind

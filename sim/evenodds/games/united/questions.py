@@ -7,8 +7,9 @@ from evenodds.games.united.actions import targets_in
 from evenodds.games.united.board import henchman_in
 from evenodds.games.united.cards import all_tokens, player_of, special_of
 from evenodds.games.united.effects import may_replace_location
-from evenodds.games.united.frames import parent
+from evenodds.games.united.frames import here_of, parent
 from evenodds.games.united.hero_turn import offer_cards
+from evenodds.games.united.pools import MASK_BITS, nth_row
 from evenodds.games.united.ring import has, heroes_in, opposite, room
 from evenodds.games.united.state import (
     CIVILIAN,
@@ -49,15 +50,17 @@ def _offer_symbols(symbols: int, legal: Legal) -> None:
 @kernel
 def _offer_deck(deck: Cards, legal: Legal) -> None:
     """In the order of the rules, which says nothing of the deck's."""
-    last = NONE
-    while last < MAX_CARDS:
-        lowest = MAX_CARDS
+    start = 0
+    while start < MAX_CARDS:
+        found, following = 0, MAX_CARDS
         for index in range(deck.count):
-            if last < deck.cards[index] < lowest:
-                lowest = deck.cards[index]
-        if lowest < MAX_CARDS:
-            offer(legal, Choice.PICK, lowest)
-        last = lowest
+            offset = deck.cards[index] - start
+            found |= 1 << offset if 0 <= offset < MASK_BITS else 0
+            following = min(following, start + offset) if offset >= MASK_BITS else following
+        while found:
+            offer(legal, Choice.PICK, start + lowest_bit(found))
+            found &= found - 1
+        start = following
 
 
 @kernel
@@ -78,15 +81,12 @@ def _offer_swaps(s: UnitedState, rules: UnitedRules, frame: Work, legal: Legal) 
 
 
 @kernel
-def unused_locations(s: UnitedState, rules: UnitedRules, at: int) -> int:
+def _offer_locations(s: UnitedState, rules: UnitedRules, at: int, legal: Legal) -> None:
     """Those that could hold what stands in this place."""
-    unused, place = rules.location_pool, s.places[at]
-    for each in range(RING):
-        unused &= ~(1 << s.places[each].location)
-    for row in range(len(rules.locations)):
-        if has(unused, row) and rules.locations[row].slots < place.thugs + place.civilians:
-            unused &= ~(1 << row)
-    return unused if may_replace_location(s, rules, at) else 0
+    for index in range(s.spare_locations.count if may_replace_location(s, rules, at) else 0):
+        row = nth_row(s.spare_locations, index)
+        if rules.locations[row].slots >= s.places[at].thugs + s.places[at].civilians:
+            offer(legal, Choice.PICK, row)
 
 
 @kernel
@@ -102,7 +102,7 @@ def payers(s: UnitedState, rules: UnitedRules, frame: Work) -> int:
 
 @kernel
 def _offer_on_board(s: UnitedState, rules: UnitedRules, frame: Work, legal: Legal) -> None:
-    task, here = frame.kind, s.heroes[frame.hero].at if frame.hero != NONE else frame.here
+    task, here = frame.kind, here_of(s, frame)
     team = HERO_SIDE if frame.seat == rules.villain_seat else rules.side[frame.seat]
     if task == Task.DISCARD:
         offer_cards(s.players[frame.seat].hand, Choice.PICK, legal)
@@ -154,9 +154,10 @@ def _offer_on_cards(s: UnitedState, rules: UnitedRules, frame: Work, legal: Lega
         offer(legal, Choice.DONE)
         _offer_swaps(s, rules, frame, legal)
     elif task == Task.NEW_HERO:
-        _offer_bits(0 if rules.solo else rules.hero_pool & ~s.used_heroes, legal)
+        for index in range(0 if rules.solo else s.spare_heroes.count):
+            offer(legal, Choice.PICK, nth_row(s.spare_heroes, index))
     elif task == Task.NEW_LOCATION:
-        _offer_bits(unused_locations(s, rules, s.heroes[frame.hero].at), legal)
+        _offer_locations(s, rules, s.heroes[frame.hero].at, legal)
     else:
         offer(legal, Choice.DONE)
         if task == Task.PEEK or payers(s, rules, frame):

@@ -1,11 +1,11 @@
 """What the parts of a phrase mean in a position: its places, Heroes, amounts and conditions."""
 
-from evenodds.engine.compiling import kernel
+from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.united.cards import player_of, symbols_at
 from evenodds.games.united.frames import here_of
-from evenodds.games.united.ring import has, heroes_in, ledger, neighbours, room, villains_in
-from evenodds.games.united.state import EVERYWHERE, NONE, RING, UnitedRules, UnitedState, Work
+from evenodds.games.united.ring import has, heroes_in, ledger, neighbours, room, villains_places
+from evenodds.games.united.state import EVERYWHERE, NONE, RING, Place, UnitedRules, UnitedState, Work
 from evenodds.games.united.symbols import KINDS, held, spelled
 from evenodds.games.united.words import Feature, Term, Test
 from evenodds.kit.programs import END, Node, condition_reader
@@ -13,13 +13,8 @@ from evenodds.kit.programs import END, Node, condition_reader
 LARGEST_AMOUNT = 99
 
 
-@kernel
-def _features(s: UnitedState, rules: UnitedRules, at: int, feature: int) -> bool:
-    place = s.places[at]
-    if feature == Feature.HEROES:
-        return heroes_in(s, rules, 1 << at) != 0
-    if feature == Feature.VILLAINS:
-        return villains_in(s, rules, at) != 0
+@inline
+def _shows(place: Place, feature: int) -> bool:
     if feature == Feature.THUGS:
         return place.thugs > 0
     if feature == Feature.CIVILIANS:
@@ -31,6 +26,20 @@ def _features(s: UnitedState, rules: UnitedRules, at: int, feature: int) -> bool
     if feature == Feature.THREATS:
         return place.threat != NONE
     return room(place) > 0
+
+
+@kernel
+def _places_with(s: UnitedState, rules: UnitedRules, feature: int) -> int:
+    places = 0
+    if feature == Feature.HEROES:
+        for hero in range(rules.hero_count):
+            places |= int(has(s.standing, hero)) << s.heroes[hero].at
+    elif feature == Feature.VILLAINS:
+        places = villains_places(s, rules)
+    else:
+        for at in range(RING):
+            places |= int(_shows(s.places[at], feature)) << at
+    return places
 
 
 @kernel
@@ -49,9 +58,8 @@ def places_from(s: UnitedState, rules: UnitedRules, term: int, here: int, there:
     link = rules.nodes[term].a
     while link != END:
         limit = rules.nodes[link]
-        for at in range(RING):
-            if has(places, at) and _features(s, rules, at, limit.a) != (limit.op == Term.WITH):
-                places &= ~(1 << at)
+        found = _places_with(s, rules, limit.a)
+        places &= found if limit.op == Term.WITH else ~found
         link = limit.next
     return places
 

@@ -20,6 +20,12 @@ def clockwise(place: int, steps: int) -> int:
 
 
 @inline
+def beside(place: int, side: int) -> int:
+    """The three places of a Master Plan card's tokens: counter-clockwise of this one, itself, and clockwise."""
+    return clockwise(clockwise(place, RING - 1), side)
+
+
+@inline
 def opposite(place: int) -> int:
     return clockwise(place, RING // 2)
 
@@ -61,6 +67,14 @@ def villains_in(s: UnitedState, rules: UnitedRules, place: int) -> int:
         if s.villains[villain].at == place:
             found |= 1 << villain
     return found & s.alive
+
+
+@inline
+def villains_places(s: UnitedState, rules: UnitedRules) -> int:
+    places = 0
+    for villain in range(rules.foe_count):
+        places |= int(has(s.alive, villain)) << s.villains[villain].at
+    return places
 
 
 @kernel

@@ -11,6 +11,7 @@ from evenodds.games.united.symbols import LETTERS, LONGEST
 
 RANDOM = "random"
 MOST_TOKENS = 12
+LONGEST_MISSION = 99
 
 
 def _letters(allowed: str, longest: int, meaning: str) -> AfterValidator:
@@ -135,7 +136,7 @@ class MissionEntry(Entry):
     goal: Literal["thugs", "civilians", "threats", "crisis", "henchman", "pairs"] = setting(
         REQUIRED, "What it counts."
     )
-    count: int = setting(1, "How many it takes.", 1, 99)
+    count: int = setting(1, "How many it takes.", 1, LONGEST_MISSION)
     henchman: str = setting("", "The Threat to defeat. Without it in the game, the Mission is left out.")
     return_health: int = setting(3, "The Health with which a Henchman defeated early returns.", 1, 99)
     linked: Actions = setting("", "The two actions of a pair.")

@@ -6,6 +6,7 @@ from typing import Annotated
 from evenodds.engine.records import I8, I16, I32, I64, U8, Flag, Vec
 from evenodds.engine.state import Row, Rules
 from evenodds.engine.streams import Stream
+from evenodds.games.united.pools import MAX_POOL, Pool
 from evenodds.kit.agenda import AgendaState, Frame
 from evenodds.kit.programs import Ability, Node, Script
 
@@ -17,8 +18,8 @@ SOLO_HEROES = 3
 DECK = 16  # cards of one Hero
 PLAN_DECK, THREAT_DECK, MISSION_DECK, SUPER_HAND = 32, 16, 12, 8
 STORYLINE = 208
-MAX_HEROES, MAX_CARDS, MAX_SPECIALS, MAX_LOCATIONS = 62, 768, 192, 62
-MAX_PLANS, MAX_THREATS, MAX_MISSIONS, MAX_SUPER_CARDS = 320, 128, 64, 62
+MAX_HEROES = MAX_LOCATIONS = MAX_SUPER_CARDS = MAX_POOL
+MAX_CARDS, MAX_SPECIALS, MAX_PLANS, MAX_THREATS, MAX_MISSIONS = 4096, 1024, 2048, 1024, 256
 HERO_SIDE, VILLAIN_SIDE = 0, 1  # in Super Villain mode
 # What an action is aimed at. A Villain is VILLAIN plus its number.
 PLACE, THUG, CIVILIAN, THREAT, CRISIS, VILLAIN = range(6)
@@ -133,14 +134,14 @@ class Hindrances:
 
 class Card:
     symbols: I64
-    hero: I8
+    hero: I16
     special: I16
+    starts_in_hand: Flag
 
 
 class Special:
     script: Script
     traits: Traits
-    starts_in_hand: Flag
 
 
 class HeroRow:
@@ -193,6 +194,10 @@ class Threats:
     cards: Annotated[Vec[I16], THREAT_DECK]
 
 
+Abilities = Annotated[Vec[Ability], 4096]
+Nodes = Annotated[Vec[Node], 16384]
+
+
 class UnitedRules(Rules):
     mode: I8
     teams: Flag
@@ -202,11 +207,11 @@ class UnitedRules(Rules):
     seat_of: Annotated[Vec[I8], HEROES]
     team_of: Annotated[Vec[I8], HEROES]
     members: Annotated[Vec[U8], TEAMS]  # a mask of heroes
-    cast: Annotated[Vec[I8], HEROES]  # rows of heroes, or NONE to draw one
-    hero_pool: I64
-    location_pool: I64
+    cast: Annotated[Vec[I16], HEROES]  # rows of heroes, or NONE to draw one
+    hero_pool: Pool
+    location_pool: Pool
     shuffle_ring: Flag
-    continent: I8
+    continent: I16
     starting_hand: I8
     recovery_draw: I8
     interval: I8
@@ -230,7 +235,7 @@ class UnitedRules(Rules):
     starting_tokens: I64
     plan_hand: I8
     super_counts: Annotated[Vec[I8], TEAMS]  # dealt to each side
-    super_pools: Annotated[Vec[I64], TEAMS]
+    super_pools: Annotated[Vec[Pool], TEAMS]
     wilds_pay_pairs: Flag
     heralds_return: Flag
     ko_keeps_tokens: Flag
@@ -239,10 +244,13 @@ class UnitedRules(Rules):
     plans_removed: I8
     plan_deck: Annotated[Vec[I16], PLAN_DECK]  # the row of each physical card
     mission_count: I8
+    takes_pairs: Flag  # some Mission does
     shuffled_missions: I8  # the rest go at the bottom
-    mission_deck: Annotated[Vec[I8], MISSION_DECK]
+    mission_deck: Annotated[Vec[I16], MISSION_DECK]
     dealt_threats: Threats
     spare_threats: Threats
+    card_count: I16
+    location_count: I16
     heroes: Annotated[Vec[HeroRow], MAX_HEROES]
     cards: Annotated[Vec[Card], MAX_CARDS]
     specials: Annotated[Vec[Special], MAX_SPECIALS]
@@ -251,15 +259,15 @@ class UnitedRules(Rules):
     plans: Annotated[Vec[Plan], MAX_PLANS]
     missions: Annotated[Vec[Mission], MAX_MISSIONS]
     super_cards: Annotated[Vec[Script], MAX_SUPER_CARDS]
-    abilities: Annotated[Vec[Ability], 640]
-    nodes: Annotated[Vec[Node], 3072]
+    abilities: Abilities
+    nodes: Nodes
 
 
 class Place:
     needs: I64  # what is left of its Threat
     threat: I16
     crisis: I16
-    location: I8
+    location: I16
     slots: I8
     thugs: I8
     civilians: I8
@@ -276,8 +284,8 @@ class Effort:
 
 
 class Hero:
-    row: I8
-    first_row: I8  # before any replacement
+    row: I16
+    first_row: I16  # before any replacement
     at: I8
     crisis: I16
     arriving: Flag  # a replacement that has not had a turn
@@ -378,21 +386,22 @@ class UnitedState(AgendaState):
     plan_adds: Annotated[Vec[Tokens], 3]
     splits_tokens: Flag
     bams_adjacent: Flag
-    used_heroes: I64
-    spent_super_cards: I64
     places: Annotated[Vec[Place], RING]
     efforts: Annotated[Vec[Effort], RING]
     heroes: Annotated[Vec[Hero], HEROES]
     villains: Annotated[Vec[Villain], VILLAINS]
     teams: Annotated[Vec[Team], TEAMS]
-    missions: Annotated[Vec[I8], MISSION_DECK]
+    missions: Annotated[Vec[I16], MISSION_DECK]
     plans: Plans
     plan_hand: Plans
     removed_plans: Plans
     cleared_threats: Threats
     spare_threats: Threats
-    super_hands: Annotated[Vec[Annotated[Vec[I8], SUPER_HAND]], TEAMS]  # NONE once played
+    super_hands: Annotated[Vec[Annotated[Vec[I16], SUPER_HAND]], TEAMS]  # NONE once played
     players: Annotated[Vec[Player], HEROES]
+    spare_heroes: Pool
+    spare_locations: Pool
+    unspent_super_cards: Annotated[Vec[Pool], TEAMS]
     story_length: I16
     storyline: Annotated[Vec[Played], STORYLINE]
     frames: Annotated[Vec[Work], 40]

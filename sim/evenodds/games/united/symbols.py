@@ -17,6 +17,11 @@ def from_letters(letters: str) -> int:
     return sum(1 << LANE * LETTERS.index(letter) for letter in letters)
 
 
+def counts_of(symbols: int) -> list[int]:
+    """`held` for each kind, for Python."""
+    return [symbols >> LANE * kind & 0xFFFF for kind in range(KINDS)]
+
+
 def count_letters(symbols: int) -> int:
     """`total`, for Python."""
     return symbols % ((1 << LANE) - 1)

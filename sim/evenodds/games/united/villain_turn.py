@@ -2,19 +2,18 @@
 
 from enum import IntEnum, auto
 
-from evenodds.engine.compiling import kernel
+from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
-from evenodds.engine.primitives import clear, copy, count_bits
-from evenodds.engine.state import playing
+from evenodds.engine.primitives import clear, copy, count_bits, lowest_bit
 from evenodds.games.united import board
 from evenodds.games.united.abilities import set_off, set_off_threat
 from evenodds.games.united.damage import bam
 from evenodds.games.united.events import Event
-from evenodds.games.united.frames import announce, begin, run
+from evenodds.games.united.frames import announce, begin, run, takes_step
 from evenodds.games.united.missions import lose
 from evenodds.games.united.reading import first_place, plan_tokens
-from evenodds.games.united.ring import clockwise, has, heroes_in, neighbours
-from evenodds.games.united.state import NONE, RING, Ending, Task, UnitedRules, UnitedState, Work
+from evenodds.games.united.ring import beside, clockwise, has, heroes_in, neighbours
+from evenodds.games.united.state import NONE, RING, VILLAINS, Ending, Task, UnitedRules, UnitedState, Work
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import pop
 from evenodds.kit.piles import draw
@@ -30,8 +29,8 @@ class Step(IntEnum):
     ARRIVED = auto()
     AIM = auto()
     BAM = auto()
-    THREAT_BAMS = auto()
-    SPLIT = auto()
+    FIRST_THREAT = 6  # a step for each place
+    SPLIT = FIRST_THREAT + RING
     ADD_BEHIND = auto()
     ADD_HERE = auto()
     ADD_AHEAD = auto()
@@ -64,33 +63,29 @@ def _draw_plan(s: UnitedState, rules: UnitedRules, log: Log) -> None:
         lose(s, rules, Ending.OUT_OF_PLANS)
 
 
-@kernel
-def _move_and_bam(s: UnitedState, rules: UnitedRules, frame: Work, step: int, log: Log) -> None:
+@inline
+def _move_and_bam(s: UnitedState, rules: UnitedRules, frame: Work, depth: int, log: Log) -> None:
     foe = s.villains[frame.villain]
-    if step == Step.DRAW:
+    if takes_step(s, frame, depth, Step.DRAW):
         _draw_plan(s, rules, log)
-    elif step == Step.REVEALED:
+    if takes_step(s, frame, depth, Step.REVEALED):
         announce(s, rules, When.PLAN, NONE, foe.at)
-    elif step == Step.MOVE:
+    if takes_step(s, frame, depth, Step.MOVE):
         foe.at = clockwise(foe.at, s.plan_move % RING)
         emit(log, Event.VILLAIN_MOVES, NONE, s.places[foe.at].location, rules.foes[frame.villain].row)
         set_off_threat(s, rules, foe.at, When.ARRIVAL, NONE, log)
-    elif step == Step.ARRIVED:
+    if takes_step(s, frame, depth, Step.ARRIVED):
         announce(s, rules, When.ARRIVAL, NONE, foe.at)
-    elif not rules.plans[s.plan].bam:
-        frame.at = Step.SPLIT
-    elif step == Step.AIM:
+    if takes_step(s, frame, depth, Step.AIM):
         frame.there = 1 << foe.at
-        if s.bams_adjacent:
+        if not rules.plans[s.plan].bam:
+            frame.at = Step.SPLIT
+        elif s.bams_adjacent:
             begin(s, Task.PLACE, rules.villain_seat).there = neighbours(foe.at)
-    elif step == Step.BAM:
-        bam(s, rules, frame.villain, first_place(frame.there, 0), log)
-    else:
-        while frame.amount < RING:
-            frame.amount += 1
-            if set_off_threat(s, rules, clockwise(foe.at, frame.amount - 1), When.BAM, NONE, log):
-                frame.at = Step.THREAT_BAMS
-                return
+    if takes_step(s, frame, depth, Step.BAM):
+        bam(s, rules, frame.villain, lowest_bit(frame.there), log)
+    while Step.FIRST_THREAT <= frame.at < Step.SPLIT and takes_step(s, frame, depth, frame.at):
+        set_off_threat(s, rules, clockwise(foe.at, frame.at - 1 - Step.FIRST_THREAT), When.BAM, NONE, log)
 
 
 @kernel
@@ -105,48 +100,40 @@ def _other_slot(s: UnitedState, rules: UnitedRules, slot: int, log: Log) -> None
         board.add_tokens(s, rules, at, int(slot == THUG_SLOT), int(slot == CIVILIAN_SLOT), log)
 
 
-@kernel
-def _add_and_finish(s: UnitedState, rules: UnitedRules, frame: Work, step: int, log: Log) -> None:
-    here, heralds = s.villains[frame.villain].at, count_bits(s.alive)
-    if step == Step.SPLIT:
-        if s.splits_tokens:
-            asking = begin(s, Task.SPLIT, rules.villain_seat)
-            asking.thugs, asking.civilians = plan_tokens(s)
-            clear(s.plan_adds)
-    elif step <= Step.ADD_AHEAD:
-        side = step - Step.ADD_BEHIND
+@inline
+def _add_tokens(s: UnitedState, rules: UnitedRules, frame: Work, depth: int, log: Log) -> None:
+    if takes_step(s, frame, depth, Step.SPLIT) and s.splits_tokens:
+        asking = begin(s, Task.SPLIT, rules.villain_seat)
+        asking.thugs, asking.civilians = plan_tokens(s)
+        clear(s.plan_adds)
+    for side in range(len(s.plan_adds)):
         adds = s.plan_adds[side]
-        if adds.thugs + adds.civilians:
-            board.add_tokens(s, rules, (here + side + RING - 1) % RING, adds.thugs, adds.civilians, log)
-    elif step == Step.EFFECT:
-        set_off(s, rules, rules.plans[s.plan].script, When.PLAYED, NONE, here)
-    elif step <= Step.FOURTH_SLOT:
-        slot = step - Step.EFFECT
-        if slot < heralds:
-            _other_slot(s, rules, slot, log)
-        else:
-            frame.at = Step.ENDING
-    elif step == Step.ENDING:
-        announce(s, rules, When.VILLAIN_TURN_END, NONE, here)
-    else:
-        if s.lineup[0] == frame.villain:
-            for slot in range(heralds - 1):
-                s.lineup[slot] = s.lineup[slot + 1]
-            s.lineup[heralds - 1] = frame.villain
-        s.villain_turn = False
-        pop(s)
+        if takes_step(s, frame, depth, Step.ADD_BEHIND + side) and adds.thugs + adds.civilians:
+            board.add_tokens(
+                s, rules, beside(s.villains[frame.villain].at, side), adds.thugs, adds.civilians, log
+            )
 
 
 @kernel
 def advance_villain_turn(s: UnitedState, rules: UnitedRules, frame: Work, log: Log) -> None:
-    depth = s.depth
-    while s.depth == depth and playing(s):
-        step = frame.at
-        frame.at += 1
-        if step < Step.SPLIT:
-            _move_and_bam(s, rules, frame, step, log)
-        else:
-            _add_and_finish(s, rules, frame, step, log)
+    depth, foe = s.depth, s.villains[frame.villain]
+    _move_and_bam(s, rules, frame, depth, log)
+    _add_tokens(s, rules, frame, depth, log)
+    if takes_step(s, frame, depth, Step.EFFECT):
+        set_off(s, rules, rules.plans[s.plan].script, When.PLAYED, NONE, foe.at)
+    for slot in range(1, VILLAINS):
+        if takes_step(s, frame, depth, Step.EFFECT + slot) and slot < count_bits(s.alive):
+            _other_slot(s, rules, slot, log)
+    if takes_step(s, frame, depth, Step.ENDING):
+        announce(s, rules, When.VILLAIN_TURN_END, NONE, foe.at)
+    if takes_step(s, frame, depth, Step.END):
+        if s.lineup[0] == frame.villain:
+            last = count_bits(s.alive) - 1
+            for slot in range(last):
+                s.lineup[slot] = s.lineup[slot + 1]
+            s.lineup[last] = frame.villain
+        s.villain_turn = False
+        pop(s)
 
 
 @kernel

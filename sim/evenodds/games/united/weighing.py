@@ -3,20 +3,14 @@
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.united.abilities import price
-from evenodds.games.united.appraisal import (
-    FULL_HAND,
-    MOST_ACTIONS,
-    TAGS,
-    Outlook,
-    card_worth,
-    site,
-    token_worth,
-)
+from evenodds.games.united.appraisal import Outlook, token_worth
 from evenodds.games.united.board import henchman_in
 from evenodds.games.united.cards import player_of
+from evenodds.games.united.notes import FULL_HAND, MOST_ACTIONS, TAGS
 from evenodds.games.united.reading import amount_of, heroes_of, places_from
-from evenodds.games.united.ring import clockwise, has, heroes_in, room, villains_in
-from evenodds.games.united.state import CIVILIAN, NONE, RING, THUG, UnitedRules, UnitedState
+from evenodds.games.united.ring import beside, clockwise, has, heroes_in, room, villains_in
+from evenodds.games.united.state import CIVILIAN, NONE, THUG, UnitedRules, UnitedState
+from evenodds.games.united.survey import ending_worth, ladders
 from evenodds.games.united.symbols import ATTACK, HEROIC, held, one, spelled, total
 from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import Do
@@ -37,15 +31,17 @@ def wounds(s: UnitedState, rules: UnitedRules, view: Outlook, heroes: int, damag
 
 
 @inline
-def crisis_on_hero(rules: UnitedRules, mind: Weights, view: Outlook) -> int:
-    return max(view.crisis * (rules.crisis_pool > 0), mind.burden * view.crisis_feeds, SLIGHT)
+def crisis_on_hero(rules: UnitedRules, view: Outlook) -> int:
+    return max(view.crisis * (rules.crisis_pool > 0), view.burden, SLIGHT)
 
 
 @kernel
 def adding_worth(s: UnitedState, mind: Weights, view: Outlook, at: int, thugs: int, civilians: int) -> int:
     """Tokens feed a Mission that is short of them, but crowd the place."""
     free, place = room(s.places[at]), s.places[at]
-    wanted = thugs * view.thug * (place.thugs == 0) + civilians * view.civilian * (place.civilians == 0)
+    wanted = thugs * view.price[THUG] * (place.thugs == 0) + civilians * view.price[CIVILIAN] * (
+        place.civilians == 0
+    )
     worth = wanted // 3 - mind.track * max(thugs + civilians - free, 0)
     for added in range(min(thugs + civilians, free)):
         worth -= token_worth(s, view, at, -added - 1)
@@ -57,7 +53,7 @@ def _removal_worth(s: UnitedState, mind: Weights, view: Outlook, node: Node, at:
     place, kind, scored = s.places[at], node.b, node.d != 0
     thugs = 0 if kind == CIVILIAN else min(place.thugs, most)
     civilians = 0 if kind == THUG else min(place.civilians, most - thugs)
-    counted = thugs * view.thug + civilians * view.civilian
+    counted = thugs * view.price[THUG] + civilians * view.price[CIVILIAN]
     return (thugs + civilians) * token_worth(s, view, at, 1) + (counted if scored else -counted // 4)
 
 
@@ -70,13 +66,13 @@ def _board_worth(
         return -wounds(s, rules, view, heroes_of(s, rules, frame, node.b), amount_of(s, rules, frame, node.a))
     if op == Do.GIVE_CRISIS:
         heroes = max(count_bits(heroes_of(s, rules, frame, node.b)), 1)
-        return -heroes * amount_of(s, rules, frame, node.a) * crisis_on_hero(rules, mind, view)
+        return -heroes * amount_of(s, rules, frame, node.a) * crisis_on_hero(rules, view)
     if op == Do.TRACK:
         return -node.b * amount_of(s, rules, frame, node.a) * mind.track if rules.track_limit else 0
     if op == Do.GIVE:
         return total(spelled(node.a)) * mind.token
     if op == Do.CALM:
-        on_heroes = min(node.a, s.crisis_on_heroes) * crisis_on_hero(rules, mind, view)
+        on_heroes = min(node.a, s.crisis_on_heroes) * crisis_on_hero(rules, view)
         return max(on_heroes, min(node.a, s.crisis_on_locations) * view.crisis)
     if op == Do.ADD or op == Do.REMOVE or op == Do.PLACE_CRISIS:
         count = amount_of(s, rules, frame, node.a)
@@ -86,7 +82,7 @@ def _board_worth(
             if op == Do.REMOVE:
                 worth += _removal_worth(s, mind, view, node, at, count)
             elif op == Do.ADD:
-                civilian = node.b == CIVILIAN or (node.b != THUG and view.civilian > view.thug)
+                civilian = node.b == CIVILIAN or (node.b != THUG and view.price[CIVILIAN] > view.price[THUG])
                 worth += adding_worth(s, mind, view, at, 0 if civilian else count, count if civilian else 0)
             else:
                 worth -= count * view.crisis + SLIGHT
@@ -101,7 +97,7 @@ def _smash_worth(
     place = s.places[at]
     worth = -wounds(s, rules, view, heroes_in(s, rules, 1 << at) & ~(1 << view.frame.hero), damage)
     if damage > place.hindrances.thug_health:
-        worth += place.thugs * (view.thug + token_worth(s, view, at, 1))
+        worth += place.thugs * (view.price[THUG] + token_worth(s, view, at, 1))
     if henchman_in(s, rules, at):
         worth += damage * (
             mind.herald if place.threat == view.quarry else view.threat // (total(place.needs) + 1)
@@ -110,7 +106,7 @@ def _smash_worth(
 
 
 @kernel
-def best_swap(s: UnitedState, rules: UnitedRules, mind: Weights, hero: int) -> tuple[int, int]:
+def best_swap(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, hero: int) -> tuple[int, int]:
     """The worth of the Hero's best card in the Storyline, and of their worst in hand.
 
     The latest card is left for the next Hero to inherit.
@@ -118,9 +114,9 @@ def best_swap(s: UnitedState, rules: UnitedRules, mind: Weights, hero: int) -> t
     best, worst, hand = 0, mind.wild * FULL_HAND, player_of(s, rules, hero).hand
     for at in range(s.story_length - 1):
         if s.storyline[at].hero == hero and not s.storyline[at].facedown:
-            best = max(best, card_worth(rules, mind, s.storyline[at].card))
+            best = max(best, view.cards[s.storyline[at].card].worth)
     for index in range(hand.count):
-        worst = min(worst, card_worth(rules, mind, hand.cards[index]))
+        worst = min(worst, view.cards[hand.cards[index]].worth)
     return best, worst
 
 
@@ -133,11 +129,11 @@ def _hero_worth(
     if op == Do.SMASH:
         return _smash_worth(s, rules, mind, view, here, count)
     if op == Do.ACT and node.b:
-        symbols, far = spelled(node.a), site(s, rules, mind, view, there)
+        symbols, far = spelled(node.a), ladders(s, rules, mind, view, there)
         attacks, heroics = min(held(symbols, ATTACK), MOST_ACTIONS), min(held(symbols, HEROIC), MOST_ACTIONS)
         return far.attacks[attacks] + far.heroics[heroics] >> TAGS
     if op == Do.GO:
-        return site(s, rules, mind, view, there).ending - site(s, rules, mind, view, here).ending
+        return ending_worth(s, view, there) - ending_worth(s, view, here)
     if op == Do.SHARE or op == Do.GAIN_DISCARDED:
         return mind.token * (total(spelled(node.a)) if op == Do.SHARE else 1)
     if op == Do.REFILL:
@@ -147,7 +143,7 @@ def _hero_worth(
     if op == Do.DISCARD:
         return -view.wound * count
     if op == Do.SWAP or op == Do.LEAP:
-        best, worst = best_swap(s, rules, mind, frame.hero)
+        best, worst = best_swap(s, rules, mind, view, frame.hero)
         return best if op == Do.LEAP else best - worst
     if op == Do.INVULNERABLE:
         return view.danger + SLIGHT
@@ -233,5 +229,5 @@ def plan_harm(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, 
         worth += chain_worth(s, rules, mind, view, rules.abilities[ability].effect, at)
     for side in range(len(plan.adds)):
         adds = plan.adds[side]
-        worth += adding_worth(s, mind, view, (at + side + RING - 1) % RING, adds.thugs, adds.civilians)
+        worth += adding_worth(s, mind, view, beside(at, side), adds.thugs, adds.civilians)
     return -worth
