@@ -6,7 +6,8 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear
 from evenodds.engine.state import NOBODY, finish
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.reading import has, hp_left, identity, in_order, same_person, table
+from evenodds.games.champions.legality import same_person
+from evenodds.games.champions.reading import has, hp_left, identity, in_order, table
 from evenodds.games.champions.rounds import fill_hands, for_each_player
 from evenodds.games.champions.scopes import scope_of
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Faces, Scenario, Task, Work
@@ -70,6 +71,7 @@ def _seat_player(s: ChampionsState, rules: ChampionsRules, seat: int) -> None:
     deck = scenario_of(s, rules).decks[seat]
     alter_ego = rules.faces[rules.heroes[seat].face].back
     s.board.players[seat].identity = create(s, rules, alter_ego, seat, Zone.PLAY, seat)
+    s.board.players[seat].first_card = s.board.card_count + 1
     identity(s, seat).tokens = s.logbook.damage[seat]
     for index in range(deck.count):
         create(s, rules, deck.faces[index], seat, Zone.DECK, seat)

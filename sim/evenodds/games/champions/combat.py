@@ -6,17 +6,8 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.state import NOBODY
 from evenodds.games.champions.constants import falls
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.reading import (
-    actor,
-    face_of,
-    has,
-    hp_left,
-    in_play,
-    next_player,
-    stat,
-    suffers,
-    table,
-)
+from evenodds.games.champions.reading import actor, face_of, has, hp_left, in_play, next_player, stat, suffers
+from evenodds.games.champions.roster import disturb
 from evenodds.games.champions.scopes import scope_of
 from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.tasks import (
@@ -69,7 +60,7 @@ def stopped(card: Card, status: int, log: Log) -> bool:
 def heal(s: ChampionsState, card: Card, amount: int, log: Log) -> None:
     healed = min(amount, card.tokens)
     card.tokens -= healed
-    s.board.stale |= s.board.watching & Watch.DAMAGE != 0
+    disturb(s, Watch.DAMAGE)
     emit(log, Event.HEALS, card.seat, card.face, healed, hp_left(card))
 
 
@@ -77,7 +68,8 @@ def heal(s: ChampionsState, card: Card, amount: int, log: Log) -> None:
 def wound(s: ChampionsState, card: Card, amount: int, log: Log) -> None:
     """Place damage. Hit points stop at 0."""
     card.tokens += min(amount, max(hp_left(card), 0))
-    s.board.stale |= s.board.watching & Watch.DAMAGE != 0 or hp_left(card) <= 0
+    s.board.stale |= hp_left(card) <= 0
+    disturb(s, Watch.DAMAGE)
     emit(log, Event.DAMAGE, card.seat, card.face, amount, hp_left(card))
 
 
@@ -126,14 +118,19 @@ def advance_attack(s: ChampionsState, rules: ChampionsRules, task: Task, log: Lo
     _end_power(s, task, rules.faces[attacker.face].attack_cost)
 
 
+@inline
+def _add_threat(s: ChampionsState, scheme: Card, amount: int) -> None:
+    scheme.tokens += amount
+    disturb(s, Watch.MAIN_THREAT if scheme.kind == Kind.MAIN_SCHEME else Watch.SIDE_THREAT)
+
+
 @kernel
 def remove_threat(
     s: ChampionsState, seat: int, source: int, number: int, amount: int, home: int, log: Log
 ) -> None:
     scheme = s.board.cards[number]
     removed = min(amount, scheme.tokens)
-    scheme.tokens -= removed
-    s.board.stale = True
+    _add_threat(s, scheme, -removed)
     emit(log, Event.RELIEF, seat, scheme.face, removed, scheme.tokens)
     if scheme.tokens == 0 and scheme.kind == Kind.SIDE_SCHEME and not has(scheme, Keyword.PERMANENT):
         defeat(s, seat, actor(s, source), number).home = home
@@ -194,7 +191,7 @@ def _can_bear(card: Card, seat: int) -> bool:
 @kernel
 def advance_indirect(s: ChampionsState, task: Task) -> None:
     """The player assigns it a point at a time, and then it is all dealt."""
-    cards, seat, source = table(s), task.seat, task.source
+    cards, seat, source = s.board.roster.friends, task.seat, task.source
     for index in range(cards.count if task.amount > 0 else 0):
         if _can_bear(s.board.cards[cards.cards[index]], seat):
             ask(s, seat)
@@ -209,7 +206,7 @@ def advance_indirect(s: ChampionsState, task: Task) -> None:
 
 @kernel
 def offer_bearers(s: ChampionsState, task: Task, legal: Legal) -> None:
-    cards = table(s)
+    cards = s.board.roster.friends
     for index in range(cards.count):
         if _can_bear(s.board.cards[cards.cards[index]], task.seat):
             offer(legal, Choice.PICK, cards.cards[index])
@@ -309,8 +306,7 @@ def advance_threat(s: ChampionsState, rules: ChampionsRules, task: Task, log: Lo
         if window(s, Trigger.WOULD_PLACE):
             return
     if task.at == 1 and not void:
-        scheme.tokens += task.amount
-        s.board.stale = True
+        _add_threat(s, scheme, task.amount)
         emit(log, Event.THREAT, task.seat, scheme.face, task.amount, scheme.tokens)
         if scheme.kind == Kind.MAIN_SCHEME and scheme.tokens >= stat(scheme, Stat.TARGET):
             task.at = 2

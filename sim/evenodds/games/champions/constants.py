@@ -2,11 +2,12 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
-from evenodds.engine.primitives import clear, copy
+from evenodds.engine.primitives import copy
 from evenodds.engine.state import Fault, fail
 from evenodds.games.champions.events import Event
 from evenodds.games.champions.phrases import holds, how_much, seek
-from evenodds.games.champions.reading import FIRST_ICON, has, hp_left, pile, standing, table
+from evenodds.games.champions.reading import has, hp_left, pile, standing, table
+from evenodds.games.champions.roster import first_listener
 from evenodds.games.champions.scopes import scope_of
 from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState
 from evenodds.games.champions.tasks import defeat
@@ -56,30 +57,25 @@ def expire(s: ChampionsState, rules: ChampionsRules, period: int) -> None:
     s.board.lasting_count = kept
 
 
-@kernel
-def _apply(s: ChampionsState, rules: ChampionsRules, number: int, early: bool, log: Log) -> None:
-    """One card's constants. Traits and hit points come early, since other constants read them."""
-    card = s.board.cards[number]
-    script = rules.faces[card.face].script
+@inline
+def _apply(s: ChampionsState, rules: ChampionsRules, number: int, index: int, log: Log) -> None:
+    """One constant ability of a card."""
+    card, ability = s.board.cards[number], rules.abilities[index]
     scope = scope_of(card.seat if card.seat >= 0 else s.board.first, number, NONE, 0)
-    for index in range(script.first, script.end):
-        ability = rules.abilities[index]
-        if ability.trigger != Trigger.CONSTANT or rules.early[index] != early:
+    if has(card, Keyword.BLANK) or not holds(s, rules, scope, ability.condition):
+        return
+    at = ability.effect
+    while at != END:
+        effect = rules.nodes[at]
+        at = effect.next
+        if card.zone == Zone.MISSION and rules.nodes[effect.a].op != Target.HOST:
             continue
-        if not holds(s, rules, scope, ability.condition):
-            continue
-        at = ability.effect
-        while at != END:
-            effect = rules.nodes[at]
-            at = effect.next
-            if card.zone == Zone.MISSION and rules.nodes[effect.a].op != Target.HOST:
-                continue
-            amount = how_much(s, rules, scope, effect.b)
-            target, cursor = seek(s, rules, scope, effect.a, 0)
-            while target:
-                emit(log, Event.ABILITY_USED, card.seat, index)
-                _modify(s.board.cards[target], effect, amount)
-                target, cursor = seek(s, rules, scope, effect.a, cursor)
+        amount = how_much(s, rules, scope, effect.b)
+        target, cursor = seek(s, rules, scope, effect.a, 0)
+        while target:
+            emit(log, Event.ABILITY_USED, card.seat, index)
+            _modify(s.board.cards[target], effect, amount)
+            target, cursor = seek(s, rules, scope, effect.a, cursor)
 
 
 @kernel
@@ -88,7 +84,7 @@ def falls(s: ChampionsState, number: int) -> bool:
     card = s.board.cards[number]
     if standing(card) or card.doomed:
         return False
-    cards = table(s)
+    cards = s.board.roster.enemies
     for index in range(cards.count if card.kind == Kind.VILLAIN else 0):
         other = s.board.cards[cards.cards[index]]
         if other.kind == Kind.VILLAIN and (standing(other) or other.doomed):
@@ -97,24 +93,29 @@ def falls(s: ChampionsState, number: int) -> bool:
 
 
 @kernel
-def _settle(s: ChampionsState, rules: ChampionsRules) -> None:
+def _settle(s: ChampionsState) -> None:
     """What follows from the new stats."""
     board, cards = s.board, table(s)
-    clear(board.icons)
-    board.listening = board.watching = 0
+    acceleration = hazard = amplify = crisis = 0
     for index in range(cards.count):
         number = cards.cards[index]
         card = board.cards[number]
-        board.listening |= rules.faces[card.face].script.triggers
-        board.watching |= rules.faces[card.face].watches
-        for icon in range(len(board.icons)):
-            board.icons[icon] += card.stats.numbers[FIRST_ICON + icon]
+        acceleration += card.stats.numbers[Stat.ACCELERATION]
+        hazard += card.stats.numbers[Stat.HAZARD]
+        amplify += card.stats.numbers[Stat.AMPLIFY]
+        crisis += card.stats.numbers[Stat.CRISIS]
         if has(card, Keyword.FOLLOWS_FIRST_PLAYER):
             card.seat = board.first
         if has(card, Keyword.STALWART):
             card.status[Condition.STUNNED] = card.status[Condition.CONFUSED] = 0
-        if card.kind & CHARACTER and hp_left(card) <= 0 and falls(s, number):
+        if (hp_left(card) if card.kind & CHARACTER else 1) <= 0 and falls(s, number):
             defeat(s, card.seat if card.seat >= 0 else board.first, NONE, number)
+    board.acceleration_icons, board.hazard, board.amplify, board.crisis = (
+        acceleration,
+        hazard,
+        amplify,
+        crisis,
+    )
 
 
 @kernel
@@ -131,15 +132,9 @@ def refresh(s: ChampionsState, rules: ChampionsRules, log: Log) -> None:
         if lasting.card:
             _modify(board.cards[lasting.card], rules.nodes[lasting.node], lasting.amount)
     for sweep in range(2):
-        for zone in range(Zone.PLAY, Zone.MISSION + 1):
-            cards = pile(s, zone, 0)
-            for index in range(cards.count):
-                card = board.cards[cards.cards[index]]
-                if rules.faces[card.face].sweeps >> sweep & 1 and not has(card, Keyword.BLANK):
-                    if zone == Zone.PLAY or card.kind == Kind.UPGRADE:
-                        _apply(s, rules, cards.cards[index], sweep == 0, log)
-    _settle(s, rules)
-
-
-def is_early(effect: Node) -> bool:
-    return effect.op == Do.GRANT_TRAIT or (effect.op == Do.MODIFY and effect.c == Stat.HP)
+        link = first_listener(s, Trigger.CONSTANT, sweep == 0)
+        while link:
+            listener = board.roster.listeners[link]
+            _apply(s, rules, listener.card, listener.ability, log)
+            link = listener.next
+    _settle(s)

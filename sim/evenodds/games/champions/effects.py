@@ -11,7 +11,8 @@ from evenodds.games.champions.events import Event
 from evenodds.games.champions.legality import affects
 from evenodds.games.champions.missions import wound_at_mission
 from evenodds.games.champions.phrases import fits, seek
-from evenodds.games.champions.reading import pile, table
+from evenodds.games.champions.reading import pile
+from evenodds.games.champions.roster import disturb
 from evenodds.games.champions.scopes import (
     DONE,
     event_of,
@@ -105,7 +106,7 @@ def _on_card(
         emit(log, Event.STATUS, seat, card.face, effect.c)
     elif op == Do.ADD_COUNTERS or op == Do.SPEND_COUNTERS:
         card.counters += amount if op == Do.ADD_COUNTERS else -amount
-        s.board.stale = True
+        disturb(s, Watch.COUNTERS)
         emit(log, Event.COUNTERS, seat, card.face, card.counters)
         if op == Do.ADD_COUNTERS and amount:
             announce(s, Trigger.COUNTED, seat, source, number)
@@ -143,7 +144,6 @@ def _on_player(
 def _put_on_top(s: ChampionsState, rules: ChampionsRules, number: int, seat: int) -> None:
     move(s, rules, number, Zone.DECK, seat)
     s.board.players[seat].seen += 1
-    s.board.stale = True
 
 
 @kernel
@@ -215,7 +215,6 @@ def _turn_to(s: ChampionsState, rules: ChampionsRules, seat: int, number: int, t
     if face != card.face and rules.faces[face].stats.traits >> trait & 1:
         show(s, rules, number, face)
         emit(log, Event.BECOMES, seat, face)
-        s.board.listening |= rules.faces[face].script.triggers
         announce(s, Trigger.CHANGED, seat, number, number)
 
 
@@ -258,7 +257,7 @@ def advance_act(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) 
     pop(s)
     if not affects(s, rules, home.scope, effect, number):
         return
-    s.board.stale |= s.board.watching & Watch.ANYTHING != 0
+    disturb(s, Watch.ANYTHING)
     if op != Do.ACTIVATE or s.board.activation:  # an activation reports for itself, unless it must wait
         home.scope |= DONE
     if target.op >= Target.ONE and target.op != Target.EACH:
@@ -325,7 +324,7 @@ def _dig(s: ChampionsState, rules: ChampionsRules, scope: int, wanted: int, coun
 
 @kernel
 def _next_villain(s: ChampionsState) -> None:
-    cards, passed, leftmost = table(s), False, NONE
+    cards, passed, leftmost = s.board.roster.enemies, False, NONE
     s.board.stale = True
     for index in range(cards.count):
         card = cards.cards[index]

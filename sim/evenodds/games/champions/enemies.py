@@ -6,12 +6,11 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.state import NOBODY
 from evenodds.games.champions.combat import retaliate, stopped
 from evenodds.games.champions.events import Event
+from evenodds.games.champions.legality import has_double
 from evenodds.games.champions.reading import (
-    count_in,
+    allies_of,
     face_of,
     has,
-    has_double,
-    icons_in_play,
     identity,
     in_play,
     next_player,
@@ -87,7 +86,7 @@ def _can_defend(s: ChampionsState, attack: Task, seat: int, number: int) -> bool
 @kernel
 def advance_defense(s: ChampionsState, rules: ChampionsRules, task: Task) -> None:
     """Ask each player who could defend, from the attacked one on. `at` counts those who declined."""
-    cards = table(s)
+    cards = s.board.roster.friends
     while task.at < rules.players:
         seat = (task.seat + task.at) % rules.players
         for index in range(cards.count):
@@ -100,7 +99,7 @@ def advance_defense(s: ChampionsState, rules: ChampionsRules, task: Task) -> Non
 
 @kernel
 def offer_defenders(s: ChampionsState, task: Task, legal: Legal) -> None:
-    cards = table(s)
+    cards = s.board.roster.friends
     offer(legal, Choice.PASS)
     for index in range(cards.count):
         if _can_defend(s, s.frames[task.home], s.seat, cards.cards[index]):
@@ -143,7 +142,7 @@ def _boost(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> No
         card = task.extra = boosts.cards[0]
         task.at = BOOST
         move(s, rules, card, Zone.RESOLVING, NOBODY)
-        icons = face_of(s, rules, card).boost + icons_in_play(s, Stat.AMPLIFY)
+        icons = face_of(s, rules, card).boost + s.board.amplify
         task.amount += icons
         emit(log, Event.BOOST, task.seat, s.board.cards[card].face, icons)
         run_own(s, rules, Trigger.BOOST, card, scope_of(task.seat, card, task.it, here(s)))
@@ -288,7 +287,7 @@ def _arrive(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> N
 
 @kernel
 def _has_teammate(s: ChampionsState, rules: ChampionsRules, number: int) -> bool:
-    cards, trait = table(s), face_of(s, rules, number).teamwork
+    cards, trait = s.board.roster.enemies, face_of(s, rules, number).teamwork
     for index in range(cards.count if trait else 0):
         other = s.board.cards[cards.cards[index]]
         if cards.cards[index] != number and other.kind == Kind.MINION and other.stats.traits & trait:
@@ -344,7 +343,7 @@ def advance_entry(s: ChampionsState, rules: ChampionsRules, task: Task) -> None:
         card.status[Condition.TOUGH] = 1
     announce(s, Trigger.ENTERED, seat, number, number)
     if card.kind == Kind.ALLY:
-        if count_in(s, Zone.PLAY, card.seat, Kind.ALLY) > stat(identity(s, card.seat), Stat.ALLY_LIMIT):
+        if allies_of(s, card.seat) > stat(identity(s, card.seat), Stat.ALLY_LIMIT):
             run_for(s, rules.procedures.too_many_allies, card.seat)
     elif has(card, Keyword.RESTRICTED) and _restricted(s, card.seat) > MAX_RESTRICTED:
         run_for(s, rules.procedures.too_many_restricted, card.seat)

@@ -4,24 +4,22 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.state import NOBODY
 from evenodds.games.champions.phrases import holds, how_much, scan, seek
 from evenodds.games.champions.reading import (
-    count_in,
+    allies_of,
     engaged_with,
     face_of,
     has,
-    has_double,
-    heard_in_play,
     hp_left,
     icon_count,
     icon_total,
-    icons_in_play,
     identity,
+    is_out,
     pile,
     status_limit,
     suffers,
-    table,
 )
+from evenodds.games.champions.roster import first_listener, heard_in_play, title_may_be_out
 from evenodds.games.champions.scopes import scope_of, seat_of, source_of, with_source
-from evenodds.games.champions.state import NONE, PILE, Card, ChampionsRules, ChampionsState
+from evenodds.games.champions.state import NONE, PILE, Card, ChampionsRules, ChampionsState, Face
 from evenodds.games.champions.terms import (
     CHARACTER,
     ENEMY,
@@ -36,47 +34,63 @@ from evenodds.games.champions.terms import (
     Label,
     Period,
     Place,
-    Stat,
     Target,
     Trigger,
     Zone,
 )
 from evenodds.games.champions.vocabulary import TOP_DISCARD
 from evenodds.kit.piles import top
-from evenodds.kit.programs import END, Control, Node, listens
+from evenodds.kit.programs import END, Ability, Control, Node, listens
 
 
-@kernel
-def can_attack(s: ChampionsState, seat: int, enemy: Card) -> bool:
-    if enemy.zone != Zone.PLAY or enemy.kind & ENEMY == 0 or has(enemy, Keyword.INVULNERABLE):
+@inline
+def same_person(one: Face, other: Face) -> bool:
+    """The rule for matching unique cards."""
+    if (one.stats.keywords & other.stats.keywords) >> Keyword.UNIQUE & 1 == 0:
         return False
-    return enemy.kind != Kind.VILLAIN or not engaged_with(s, seat, Keyword.GUARD)
+    if one.alias == NONE and other.alias == NONE:
+        return one.title == other.title
+    return one.alias == other.alias or one.alias == other.title or other.alias == one.title
 
 
 @kernel
-def can_relieve(s: ChampionsState, scheme: Card, by_player: bool) -> bool:
-    if (
-        scheme.zone != Zone.PLAY
-        or scheme.kind & SCHEME == 0
-        or scheme.tokens == 0
-        or has(scheme, Keyword.LOCKED)
-    ):
-        return False
-    return not (by_player and scheme.kind == Kind.MAIN_SCHEME and icons_in_play(s, Stat.CRISIS) > 0)
+def has_double(s: ChampionsState, rules: ChampionsRules, card: int) -> bool:
+    """Whether a matching unique card is in play, the mission area included."""
+    face = face_of(s, rules, card)
+    namesake = title_may_be_out(s, face.title) | ((face.alias != NONE) & title_may_be_out(s, face.alias))
+    if namesake & has(s.board.cards[card], Keyword.UNIQUE):
+        for zone in range(Zone.PLAY, Zone.MISSION + 1):
+            cards = pile(s, zone, 0)
+            for index in range(cards.count):
+                other = cards.cards[index]
+                if other != card and same_person(face, face_of(s, rules, other)):
+                    return True
+    return False
 
 
-@kernel
-def can_thwart(s: ChampionsState, seat: int, scheme: Card) -> bool:
-    return can_relieve(s, scheme, True) and not (
-        scheme.kind == Kind.MAIN_SCHEME and engaged_with(s, seat, Keyword.PATROL)
-    )
+@inline
+def can_attack(enemy: Card, guarded: bool) -> bool:
+    hidden = has(enemy, Keyword.INVULNERABLE) | (guarded & (enemy.kind == Kind.VILLAIN))
+    return (enemy.zone == Zone.PLAY) & (enemy.kind & ENEMY != 0) & (not hidden)
+
+
+@inline
+def can_relieve(scheme: Card, main_barred: bool) -> bool:
+    barred = has(scheme, Keyword.LOCKED) | (main_barred & (scheme.kind == Kind.MAIN_SCHEME))
+    return (scheme.zone == Zone.PLAY) & (scheme.kind & SCHEME != 0) & (scheme.tokens != 0) & (not barred)
+
+
+@inline
+def thwart_barred(s: ChampionsState, seat: int) -> bool:
+    """Whether a crisis icon or a patrol keeps the player from the main scheme."""
+    return s.board.crisis > 0 or engaged_with(s, seat, Keyword.PATROL)
 
 
 @kernel
 def has_room(s: ChampionsState, rules: ChampionsRules, number: int, seat: int, host: int) -> bool:
     """The card's "max 1 per player", or per host if one is given."""
     face, count = face_of(s, rules, number), 0
-    if face.max_in_play == 0:
+    if (face.max_in_play == 0) | (not title_may_be_out(s, face.title)):
         return True
     cards = pile(s, Zone.MISSION if s.board.cards[host].zone == Zone.MISSION else Zone.PLAY, 0)
     for index in range(cards.count):
@@ -93,11 +107,13 @@ def _changes(s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node,
     if op == Do.EXHAUST or op == Do.READY:
         return card.exhausted == (op == Do.READY)
     if op == Do.ATTACK:
-        return can_attack(s, seat_of(scope), card)
+        return can_attack(card, engaged_with(s, seat_of(scope), Keyword.GUARD))
     if op == Do.THWART:
-        return can_thwart(s, seat_of(scope), card)
+        return can_relieve(card, thwart_barred(s, seat_of(scope)))
     if op == Do.REMOVE_THREAT:
-        return can_relieve(s, card, s.board.cards[source_of(scope)].kind & PLAYER_CARD != 0)
+        return can_relieve(
+            card, s.board.crisis > 0 and s.board.cards[source_of(scope)].kind & PLAYER_CARD != 0
+        )
     if op == Do.DAMAGE:
         return card.kind & CHARACTER != 0 and not has(card, Keyword.INVULNERABLE)
     if op == Do.PLACE_THREAT:
@@ -127,7 +143,7 @@ def _changes(s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node,
 def affects(s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node, number: int) -> bool:
     """Whether the card is a valid target: one on which the effect would do something."""
     card, op = s.board.cards[number], effect.op
-    present = card.zone == Zone.PLAY or card.zone == Zone.MISSION
+    present = is_out(card)
     if op < Do.DISCARD:
         return present and _changes(s, rules, scope, effect, card)
     if op < Do.ATTACH:
@@ -156,24 +172,13 @@ def affects(s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node, 
 
 
 @kernel
-def seek_valid(
+def _seek_mission_host(
     s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node, at: int
 ) -> tuple[int, int]:
-    """As `seek`, for an effect's valid targets. An upgrade may also go on an ally at the mission."""
-    while at < PILE or effect.op != Do.ATTACH:
-        card, at = seek(s, rules, scope, effect.a, at)
-        if card == NONE:
-            at = PILE
-            break
-        if affects(s, rules, scope, effect, card):
-            return card, at
+    """An upgrade may also go on an ally at the mission. These count from PILE."""
     target = rules.nodes[effect.a]
-    if (
-        effect.op == Do.ATTACH
-        and target.op == Target.ONE
-        and s.board.cards[source_of(scope)].kind == Kind.UPGRADE
-    ):
-        card, at = scan(s, rules, scope, target, Place.MISSION, at - PILE)
+    if target.op == Target.ONE and s.board.cards[source_of(scope)].kind == Kind.UPGRADE:
+        card, at = scan(s, rules, scope, target, Place.MISSION, max(at - PILE, 0))
         while card:
             if s.board.cards[card].kind == Kind.ALLY and affects(s, rules, scope, effect, card):
                 return card, at + PILE
@@ -182,9 +187,23 @@ def seek_valid(
 
 
 @kernel
+def seek_valid(
+    s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node, at: int
+) -> tuple[int, int]:
+    """As `seek`, for an effect's valid targets."""
+    while at < PILE or effect.op != Do.ATTACH:
+        card, at = seek(s, rules, scope, effect.a, at)
+        if card == NONE:
+            break
+        if affects(s, rules, scope, effect, card):
+            return card, at
+    return _seek_mission_host(s, rules, scope, effect, at) if effect.op == Do.ATTACH else (NONE, 0)
+
+
+@kernel
 def _doable(s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node) -> bool:
     if effect.op == Do.ATTEMPT:
-        return count_in(s, Zone.MISSION, NOBODY, Kind.ALLY) > 0
+        return allies_of(s, NOBODY) > 0
     if effect.op >= Do.SURGE or effect.op <= Control.NOTHING:
         return effect.op != Do.LABEL
     card, _ = seek_valid(s, rules, scope, effect, 0)
@@ -196,6 +215,12 @@ def limit_bit(ability: int) -> int:
     return 1 << ability % 15
 
 
+@inline
+def form_of(rules: ChampionsRules, ability: int) -> int:
+    """The form that an ability needs, or 0."""
+    return rules.nodes[rules.abilities[ability].when].d
+
+
 @kernel
 def _is_open(s: ChampionsState, rules: ChampionsRules, scope: int, index: int) -> bool:
     """The ability's form, limit and condition."""
@@ -204,27 +229,32 @@ def _is_open(s: ChampionsState, rules: ChampionsRules, scope: int, index: int) -
     period, form = when.c, when.d
     if (form and identity(s, seat_of(scope)).kind != form) or has(card, Keyword.BLANK):
         return False
-    if period and (card.used_this_phase if period == Period.PHASE else card.used_this_round) & limit_bit(
-        index
-    ):
+    used = card.used_this_phase if period == Period.PHASE else card.used_this_round
+    if period and used & limit_bit(index):
         return False
     return holds(s, rules, scope, ability.condition)
 
 
 @kernel
-def resource_ability(s: ChampionsState, rules: ChampionsRules, seat: int, card: int) -> int:
-    """The resource ability that the player can use on a card in play, or 0."""
-    script, scope = face_of(s, rules, card).script, scope_of(seat, card, NONE, 0)
-    if s.board.cards[card].seat != seat or not listens(script, Trigger.RESOURCE):
-        return 0
-    for index in range(script.first, script.end):
-        if rules.abilities[index].trigger == Trigger.RESOURCE and _is_open(s, rules, scope, index):
+def next_resource(s: ChampionsState, rules: ChampionsRules, seat: int, last: int) -> int:
+    """The listener with the player's next usable resource ability, one to a card. Begin at 0."""
+    listeners = s.board.roster.listeners
+    link = listeners[last].next if last else first_listener(s, Trigger.RESOURCE, False)
+    while link:
+        card, index = listeners[link].card, listeners[link].ability
+        scope = scope_of(seat, card, NONE, 0)
+        if (
+            s.board.cards[card].seat == seat
+            and card != listeners[last].card
+            and _is_open(s, rules, scope, index)
+        ):
             cost = rules.abilities[index].cost
             while cost != END and _doable(s, rules, scope, rules.nodes[cost]):
                 cost = rules.nodes[cost].next
             if cost == END:
-                return index
-    return 0
+                break
+        link = listeners[link].next
+    return link
 
 
 @inline
@@ -244,17 +274,21 @@ def top_discard(s: ChampionsState, seat: int) -> int:
     return max(top(pile(s, Zone.DISCARD, seat)), NONE)
 
 
+@inline
+def _held_means(s: ChampionsState, rules: ChampionsRules, seat: int, bought: int) -> int:
+    hand, card = s.board.players[seat].hand, s.board.cards[bought]
+    own = generated(s, rules, bought, 0, bought, NONE) if card.zone == Zone.HAND and card.seat == seat else 0
+    return hand.icons + hand.doubled[rules.faces[card.face].aspect] - own
+
+
 @kernel
 def means(s: ChampionsState, rules: ChampionsRules, seat: int, bought: int) -> int:
     """All the icons that the player could put towards a card, or towards an ability (NONE)."""
-    hand, cards, icons = pile(s, Zone.HAND, seat), table(s), 0
-    for index in range(hand.count):
-        if hand.cards[index] != bought:
-            icons += generated(s, rules, hand.cards[index], 0, bought, NONE)
-    for index in range(cards.count if heard_in_play(s, Trigger.RESOURCE) else 0):
-        ability = resource_ability(s, rules, seat, cards.cards[index])
-        if ability:
-            icons += generated(s, rules, cards.cards[index], ability, bought, top_discard(s, seat))
+    icons, link = _held_means(s, rules, seat, bought), next_resource(s, rules, seat, 0)
+    while link:
+        listener = s.board.roster.listeners[link]
+        icons += generated(s, rules, listener.card, listener.ability, bought, top_discard(s, seat))
+        link = next_resource(s, rules, seat, link)
     return icons
 
 
@@ -279,7 +313,9 @@ def price(s: ChampionsState, rules: ChampionsRules, seat: int, card: int, to_mis
 
 @kernel
 def affordable(s: ChampionsState, rules: ChampionsRules, seat: int, card: int, cost: int) -> bool:
-    return cost == 0 or icon_total(means(s, rules, seat, card)) >= cost
+    if icon_total(_held_means(s, rules, seat, card)) >= cost:
+        return True
+    return heard_in_play(s, Trigger.RESOURCE) and icon_total(means(s, rules, seat, card)) >= cost
 
 
 @kernel
@@ -327,7 +363,7 @@ def does_something(s: ChampionsState, rules: ChampionsRules, scope: int, at: int
     return False
 
 
-@inline
+@kernel
 def own_ability(s: ChampionsState, rules: ChampionsRules, card: int, trigger: int) -> int:
     """The card's first ability with this trigger, or 0."""
     script = face_of(s, rules, card).script
@@ -376,17 +412,20 @@ def usable(s: ChampionsState, rules: ChampionsRules, scope: int, index: int) -> 
 
 
 @kernel
+def has_place(s: ChampionsState, rules: ChampionsRules, scope: int, entry: Ability) -> bool:
+    """Whether a card has a host, a player or room to go to. `entry` is its When Played."""
+    op = rules.nodes[entry.effect].op
+    if op == Do.ATTACH or op == Do.GIVE:
+        return possible(s, rules, scope, entry.effect)
+    return has_room(s, rules, source_of(scope), seat_of(scope), NONE)
+
+
+@kernel
 def playable(s: ChampionsState, rules: ChampionsRules, seat: int, card: int, to_mission: bool) -> bool:
     """The card's cost and restrictions. An event also needs a usable ability."""
-    if face_of(s, rules, card).off or has_double(s, rules, card):
-        return False
     if not affordable(s, rules, seat, card, price(s, rules, seat, card, to_mission)):
         return False
-    entry, scope = own_ability(s, rules, card, Trigger.WHEN_PLAYED), scope_of(seat, card, NONE, 0)
-    op = rules.nodes[rules.abilities[entry].effect].op
-    if op == Do.ATTACH or op == Do.GIVE:
-        if not possible(s, rules, scope, rules.abilities[entry].effect):
-            return False
-    elif not has_room(s, rules, card, seat, NONE):
+    if face_of(s, rules, card).off or has_double(s, rules, card):
         return False
-    return holds(s, rules, scope, rules.abilities[entry].condition)
+    entry, scope = rules.abilities[face_of(s, rules, card).entry], scope_of(seat, card, NONE, 0)
+    return has_place(s, rules, scope, entry) and holds(s, rules, scope, entry.condition)

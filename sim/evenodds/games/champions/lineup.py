@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
+from evenodds import errors
 from evenodds.engine.content import printed_name
-from evenodds.errors import InputError, match, slug, squash
+from evenodds.errors import InputError, match, squash
 from evenodds.games.champions.schema import ChampionsContent
 from evenodds.games.champions.state import DECK, SCENARIOS
 
@@ -17,15 +19,17 @@ FIXED_SETS = ("standard", "standard-3", EXPERT_SET, CAMPAIGN_SET, OVERSEER_SET, 
 MISSION_TEAM = "mission-team"
 NO_ASPECT = ("basic", "hero", "campaign")
 
+slug = lru_cache(maxsize=1 << 14)(errors.slug)
+
 
 class Seat(NamedTuple):
     hero: str
     decks: list[str]  # one for each scenario
 
 
-def known(name: str, names: Iterable[str], what: str, where: str) -> str:
+def known(name: str, names: Collection[str], what: str, where: str) -> str:
     try:
-        return match(name, names, what)
+        return name if name in names else match(name, names, what)
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
 
@@ -62,9 +66,8 @@ def seats(content: ChampionsContent) -> list[Seat]:
     options, games = content.options, len(scenarios(content))
     found = [_decks_of(content, each, games) for each in options.decks[: options.players]]
     heroes = [seat.hero for seat in found]
-    heroes += [known(each, content.heroes, "hero", "heroes") for each in options.heroes][
-        len(heroes) : options.players
-    ]
+    named = [known(each, content.heroes, "hero", "heroes") for each in options.heroes]
+    heroes += named[len(heroes) : options.players]
     for hero, count in Counter(heroes).items():
         if count > 1:
             raise InputError(f"heroes: {hero!r} is in {count} seats, and a hero can be in only one.")
@@ -84,13 +87,8 @@ def seats(content: ChampionsContent) -> list[Seat]:
 
 
 def signature_cards(content: ChampionsContent, hero: str) -> Counter[str]:
-    return Counter(
-        {
-            key: card.copies
-            for key, card in content.cards.items()
-            if card.hero and squash(card.hero) == squash(hero)
-        }
-    )
+    name, cards = squash(hero), content.cards.items()
+    return Counter({key: card.copies for key, card in cards if card.hero and squash(card.hero) == name})
 
 
 def check_deck(content: ChampionsContent, hero: str, cards: Counter[str], where: str) -> None:
@@ -136,12 +134,11 @@ def deck_cards(content: ChampionsContent, hero: str, deck: str) -> list[str]:
     cards, where = Counter[str](), f"decks.{deck}.cards"
     for entry in content.decks[deck].cards:
         counted = re.fullmatch(r"(\d{1,4})\s*x\s+(.+)", entry, re.IGNORECASE)
-        cards[known(counted[2] if counted else entry, content.cards, "card", where)] += (
-            int(counted[1]) if counted else 1
-        )
+        count, name = (int(counted[1]), counted[2]) if counted else (1, entry)
+        cards[known(name, content.cards, "card", where)] += count
     check_deck(content, hero, cards, where)
     cards += signature_cards(content, hero)
-    return [key for key in content.cards for _ in range(cards[key])]
+    return [key for key in content.cards if key in cards for _ in range(cards[key])]
 
 
 def encounter_sets(content: ChampionsContent) -> dict[str, list[str]]:
@@ -158,9 +155,9 @@ def modular_sets(content: ChampionsContent) -> list[str]:
     return [each for each in encounter_sets(content) if each not in owned]
 
 
-def sets_of(content: ChampionsContent, scenario: str) -> tuple[list[str], list[str]]:
+def sets_of(content: ChampionsContent, scenario: str, sets: Collection[str]) -> tuple[list[str], list[str]]:
     """The sets in the encounter deck, and those that are set aside."""
-    options, row, sets = content.options, content.scenarios[scenario], encounter_sets(content)
+    options, row = content.options, content.scenarios[scenario]
 
     def listed(column: str) -> list[str]:
         return [
@@ -195,12 +192,8 @@ def _stages(content: ChampionsContent, villain: str) -> list[str]:
 
 def villains_of(content: ChampionsContent, scenario: str) -> tuple[list[str], int]:
     """The villains that start in play, and the number of stages that follow."""
-    options, row, mode = (
-        content.options,
-        content.scenarios[scenario],
-        "expert" if is_expert(content) else "standard",
-    )
-    where = f"scenarios.{scenario}"
+    options, row, where = content.options, content.scenarios[scenario], f"scenarios.{scenario}"
+    mode = "expert" if is_expert(content) else "standard"
     chains = [
         _stages(content, known(each, content.villains, "villain", f"{where}.villains"))
         for each in row.villains
@@ -240,7 +233,7 @@ def in_play(content: ChampionsContent) -> set[str]:
         used |= {f"heroes.{seat.hero}", *(f"decks.{deck}" for deck in seat.decks)}
         used |= {f"cards.{key}" for deck in set(seat.decks) for key in deck_cards(content, seat.hero, deck)}
     for scenario in scenarios(content):
-        deck, aside = sets_of(content, scenario)
+        deck, aside = sets_of(content, scenario, encounter_sets(content))
         wanted += deck + aside
         starting, stages = villains_of(content, scenario)
         villains = [key for villain in starting for key in _stages(content, villain)[: stages + 1]]

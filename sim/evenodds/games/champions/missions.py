@@ -6,7 +6,7 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.state import NOBODY
 from evenodds.games.champions.combat import wound
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.reading import count_in, face_of, has, hp_left, icon_types, pile, stat
+from evenodds.games.champions.reading import allies_of, face_of, has, hp_left, icon_types, pile, stat
 from evenodds.games.champions.scopes import mark_of, scope_of
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.tasks import begin, here, marked, run_own
@@ -123,7 +123,7 @@ def _resolve_attempt(
 def advance_attempt(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> None:
     task.at += 1
     if task.at == 1:
-        allies = count_in(s, Zone.MISSION, NOBODY, Kind.ALLY)
+        allies = allies_of(s, NOBODY)
         emit(log, Event.ATTEMPT, task.seat, s.board.cards[s.board.mission].counters + 1, allies)
         task.scope = marked(s, task.scope)
         mill(s, task.seat, allies, mark_of(task.scope), log)

@@ -17,6 +17,7 @@ from evenodds.games.champions.reading import (
     suffers,
     table,
 )
+from evenodds.games.champions.roster import among
 from evenodds.games.champions.scopes import (
     DONE,
     FINAL_STEP,
@@ -30,26 +31,11 @@ from evenodds.games.champions.scopes import (
     seat_of,
     source_of,
 )
-from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState
+from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState
 from evenodds.games.champions.terms import Filter, Icon, Measure, Place, Quantity, Stat, Target, Test, Zone
 from evenodds.games.champions.vocabulary import ANY_ICON
 from evenodds.kit.piles import position, top
 from evenodds.kit.programs import END, Node, condition_reader
-
-_DECK, _DISCARD = 1 << Zone.DECK, 1 << Zone.DISCARD
-_ENCOUNTER_PILES = 1 << Zone.ENCOUNTER_DECK | 1 << Zone.ENCOUNTER_DISCARD
-_ZONES = {
-    Place.DECK: _DECK,
-    Place.DISCARD: _DISCARD,
-    Place.DECK_OR_DISCARD: _DECK | _DISCARD,
-    Place.ANY_DISCARD: _DISCARD,
-    Place.ENCOUNTER_DECK: 1 << Zone.ENCOUNTER_DECK,
-    Place.ENCOUNTER_DISCARD: 1 << Zone.ENCOUNTER_DISCARD,
-    Place.ENCOUNTER_PILES: _ENCOUNTER_PILES,
-    Place.RESERVE: 1 << Zone.ASIDE,
-    Place.ANY_AREA: _DECK | _DISCARD | _ENCOUNTER_PILES | 1 << Zone.ASIDE | 1 << Zone.PLAY | 1 << Zone.HAND,
-}
-ZONES = tuple(_ZONES.get(place, 0) for place in Place)
 
 
 @kernel
@@ -176,38 +162,49 @@ def fits(s: ChampionsState, rules: ChampionsRules, scope: int, phrase: int, card
     return _described(s, rules, scope, target, card)
 
 
-@inline
-def _lies_in(card: Card, place: int, scope: int) -> bool:
-    if place == Place.HANDLED:
-        return card.mark == mark_of(scope) and card.mark != 0
-    if place == Place.TUCKED:
-        return card.zone == Zone.TUCKED and card.host == source_of(scope)
-    return ZONES[place] >> card.zone & 1 != 0 and (
-        place > Place.DECK_OR_DISCARD or card.seat == seat_of(scope)
-    )
+@kernel
+def _scan_piles(s: ChampionsState, rules: ChampionsRules, scope: int, target: Node, at: int) -> int:
+    """Hidden piles are read in the order of the cards' numbers, which says nothing of how they lie."""
+    place, seat, source, mark = target.c, seat_of(scope), source_of(scope), mark_of(scope)
+    first, last, zones = at + 1, s.board.card_count, rules.zones_of[place]
+    own = place <= Place.DECK_OR_DISCARD
+    if own:
+        first, last = max(first, s.board.players[seat].first_card), s.board.players[seat].last_card
+    elif (place == Place.HANDLED and mark == 0) or (
+        place == Place.TUCKED and not s.board.cards[source].laden
+    ):
+        return NONE
+    for number in range(first, last + 1):
+        card = s.board.cards[number]
+        if (
+            (card.mark == mark)
+            if place == Place.HANDLED
+            else (zones >> card.zone & (card.kind & target.d != 0))
+        ):
+            elsewhere = (own and card.seat != seat) or (place == Place.TUCKED and card.host != source)
+            if not elsewhere and _described(s, rules, scope, target, number):
+                return number
+    return NONE
 
 
 @kernel
 def scan(
     s: ChampionsState, rules: ChampionsRules, scope: int, target: Node, place: int, at: int
 ) -> tuple[int, int]:
-    """The next card in `place` that is described, and where to go on from.
-
-    Hidden piles are read in the order of the cards' numbers, which says nothing of how they lie.
-    """
-    if place <= Place.MISSION:
-        zone = Zone.PLAY if place == Place.PLAY else Zone.HAND if place == Place.HAND else Zone.MISSION
-        cards = pile(s, zone, seat_of(scope))
-        for index in range(at, cards.count):
-            card = cards.cards[index]
-            if _described(s, rules, scope, target, card) and (
-                place != Place.HAND or card != source_of(scope)
-            ):
-                return card, index + 1
+    """The next card in `place` that is described, and where to go on from."""
+    if place > Place.MISSION:
+        card = _scan_piles(s, rules, scope, target, at)
+        return card, card
+    if place == Place.PLAY:
+        cards, itself = among(s, target.d), NONE
+    elif place == Place.HAND:
+        cards, itself = pile(s, Zone.HAND, seat_of(scope)), source_of(scope)
     else:
-        for card in range(at + 1, s.board.card_count + 1):
-            if _lies_in(s.board.cards[card], place, scope) and _described(s, rules, scope, target, card):
-                return card, card
+        cards, itself = pile(s, Zone.MISSION, 0), NONE
+    for index in range(at, cards.count):
+        card = cards.cards[index]
+        if _described(s, rules, scope, target, card) and card != itself:
+            return card, index + 1
     return NONE, 0
 
 
@@ -235,15 +232,25 @@ def _outdone(s: ChampionsState, rules: ChampionsRules, scope: int, target: Node,
 
 
 @kernel
+def _scan_best(
+    s: ChampionsState, rules: ChampionsRules, scope: int, target: Node, at: int
+) -> tuple[int, int]:
+    """As `scan`, for a phrase such as "a minion with most-hp"."""
+    card, at = scan(s, rules, scope, target, target.c, at)
+    while card and _outdone(s, rules, scope, target, card):
+        card, at = scan(s, rules, scope, target, target.c, at)
+    return card, at
+
+
+@inline
 def seek(s: ChampionsState, rules: ChampionsRules, scope: int, phrase: int, at: int) -> tuple[int, int]:
     """The next card that the phrase means (or NONE), and where to go on from. Begin at 0."""
     target = rules.nodes[phrase]
     if target.op < Target.ONE:
         return (referent(s, rules, scope, target) if at == 0 else NONE), 1
-    card, at = scan(s, rules, scope, target, target.c, at)
-    while card and target.op == Target.ONE and target.b and _outdone(s, rules, scope, target, card):
-        card, at = scan(s, rules, scope, target, target.c, at)
-    return card, at
+    if target.b and target.op == Target.ONE:
+        return _scan_best(s, rules, scope, target, at)
+    return scan(s, rules, scope, target, target.c, at)
 
 
 @kernel
@@ -318,10 +325,9 @@ def _test(s: ChampionsState, rules: ChampionsRules, scope: int, test: Node) -> b
         return s.board.players[seat].played == (1 if counted else 0)
     if op == Test.EXPERT:
         return rules.expert
-    return (
-        scope & (PAID_WITH_CARD if op == Test.PAID_WITH_CARD else DONE if op == Test.DONE else FINAL_STEP)
-        != 0
-    )
+    if op == Test.PAID_WITH_CARD:
+        return scope & PAID_WITH_CARD != 0
+    return scope & (DONE if op == Test.DONE else FINAL_STEP) != 0
 
 
 _holds = condition_reader(_test)

@@ -10,11 +10,8 @@ from evenodds.games.champions.abilities import (
     advance_own,
     advance_payment,
     advance_play,
-    advance_window,
-    offer_abilities,
     offer_payments,
     spend,
-    take_option,
 )
 from evenodds.games.champions.campaign import (
     advance_setup,
@@ -59,6 +56,7 @@ from evenodds.games.champions.programs import (
     pick_target,
 )
 from evenodds.games.champions.reading import faceup_card, hp_left, identity, pile, villain_hit_points
+from evenodds.games.champions.roster import disturb
 from evenodds.games.champions.rounds import (
     advance_assault,
     advance_change,
@@ -72,6 +70,7 @@ from evenodds.games.champions.rounds import (
 from evenodds.games.champions.state import NONE, ChampionsRow, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.tasks import begin
 from evenodds.games.champions.terms import Choice, Place, Target, Watch, Zone
+from evenodds.games.champions.windows import advance_window, offer_abilities, take_option
 from evenodds.games.champions.zones import REDEAL_STREAM, discard
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, resolver, resume
 from evenodds.kit.piles import draw, put_on_top, redeal_range
@@ -196,7 +195,7 @@ def apply(s: ChampionsState, rules: ChampionsRules, choice: int, log: Log) -> No
     task, card = current(s), first(choice)
     kind = task.kind
     resume(s)
-    s.board.stale |= s.board.watching & Watch.ANYTHING != 0
+    disturb(s, Watch.ANYTHING)
     if kind == PROGRAM:
         take_branch(rules, task, choice)
     elif kind_of(choice) == Choice.PASS:

@@ -7,27 +7,11 @@ from evenodds.games.champions.abilities import check_label, is_repeat
 from evenodds.games.champions.effects import on_event, on_game
 from evenodds.games.champions.legality import possible, seek_target
 from evenodds.games.champions.phrases import holds, how_much
-from evenodds.games.champions.scopes import (
-    DONE,
-    FINAL_STEP,
-    mark_of,
-    seat_of,
-    with_it,
-)
-from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
-from evenodds.games.champions.tasks import (
-    begin,
-    here,
-)
-from evenodds.games.champions.terms import (
-    Choice,
-    Do,
-    Mark,
-    Target,
-)
-from evenodds.games.champions.zones import (
-    random_below,
-)
+from evenodds.games.champions.scopes import DONE, FINAL_STEP, mark_of, seat_of, with_it
+from evenodds.games.champions.state import CARDS, NONE, ChampionsRules, ChampionsState, Task, Work
+from evenodds.games.champions.tasks import begin, here
+from evenodds.games.champions.terms import Choice, Do, Mark, Target
+from evenodds.games.champions.zones import random_below
 from evenodds.kit.agenda import ask, pop
 from evenodds.kit.programs import END, Node, branch_lister, program_runner
 
@@ -43,14 +27,26 @@ def _act_on(s: ChampionsState, kind: int, home: int, at: int, card: int, amount:
 def _nth_target(
     s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node, nth: int
 ) -> tuple[int, int]:
-    """A valid target by its place (from 0), and how many there are."""
-    found, count = NONE, 0
+    """The valid target in this place (from 1), or else the last; and its place."""
+    found = count = at = 0
+    while count < nth:
+        card, at = seek_target(s, rules, scope, effect, at)
+        if card == NONE:
+            break
+        found, count = card, count + 1
+    return found, count
+
+
+@kernel
+def _act_on_each(s: ChampionsState, rules: ChampionsRules, home: int, at: int, amount: int) -> None:
+    scope, effect, bottom = s.frames[home].scope, rules.nodes[at], s.depth
     card, cursor = seek_target(s, rules, scope, effect, 0)
     while card:
-        found = card if count == nth else found
-        count += 1
+        _act_on(s, Work.ACT, home, at, card, amount)
         card, cursor = seek_target(s, rules, scope, effect, cursor)
-    return found, count
+    for step in range((s.depth - bottom) // 2):  # the first target must be on top
+        low, high = s.frames[bottom + step], s.frames[here(s) - step]
+        low.it, high.it = high.it, low.it
 
 
 @kernel
@@ -68,21 +64,23 @@ def _begin_effect(
             on_game(s, rules, home, at, amount, log)
         return
     target = rules.nodes[effect.a]
-    card, count = _nth_target(s, rules, scope, effect, 0)
+    if target.op == Target.EACH:
+        _act_on_each(s, rules, home, at, amount)
+        return
+    counts_all = target.op == Target.RANDOM or target.op == Target.EVERY
+    card, count = _nth_target(
+        s, rules, scope, effect, CARDS if counts_all else 2 if target.op == Target.ONE else 1
+    )
     if count == 0:
-        if target.op >= Target.ONE and target.op != Target.EACH:
+        if target.op >= Target.ONE:
             program.scope = with_it(scope, NONE)
     elif target.op >= Target.UP_TO or (target.op == Target.ONE and count > 1):
         pick = _act_on(s, Work.PICK, home, at, NONE, amount)
         pick.extra = target.b if target.op == Target.UP_TO else count if target.op == Target.EVERY else 1
         pick.marks = Mark.OPTIONAL if target.op == Target.UP_TO and not is_cost else 0
-    elif target.op == Target.EACH:
-        for nth in range(count - 1, -1, -1):
-            card, _ = _nth_target(s, rules, scope, effect, nth)
-            _act_on(s, Work.ACT, home, at, card, amount)
     else:
         if target.op == Target.RANDOM:
-            card, _ = _nth_target(s, rules, scope, effect, random_below(s, count))
+            card, _ = _nth_target(s, rules, scope, effect, random_below(s, count) + 1)
         _act_on(s, Work.ACT, home, at, card, amount)
 
 

@@ -1,13 +1,13 @@
 """Small questions about the table."""
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.state import next_seat
+from evenodds.engine.state import NOBODY, next_seat
 from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState, Face, Pile
 from evenodds.games.champions.terms import Condition, Icon, Keyword, Kind, Stat, Zone
 from evenodds.kit.piles import top
 
 SEAT_PILES = Zone.DEALT - Zone.DECK + 1
-FIRST_PILE, FIRST_SEAT_PILE, FIRST_ICON = int(Zone.PLAY), int(Zone.DECK), int(Stat.ACCELERATION)
+FIRST_PILE, FIRST_SEAT_PILE = int(Zone.PLAY), int(Zone.DECK)
 
 
 @inline
@@ -57,8 +57,9 @@ def in_play(s: ChampionsState, card: int) -> bool:
 
 
 @inline
-def icons_in_play(s: ChampionsState, icon: int) -> int:
-    return s.board.icons[icon - FIRST_ICON]
+def is_out(card: Card) -> bool:
+    """In play, or at the mission."""
+    return (card.zone == Zone.PLAY) | (card.zone == Zone.MISSION)
 
 
 @inline
@@ -79,17 +80,16 @@ def icon_count(icons: int, icon: int) -> int:
 
 @inline
 def icon_total(icons: int) -> int:
-    return (icons & 0xFF) + (icons >> 8 & 0xFF) + (icons >> 16 & 0xFF) + (icons >> 24 & 0xFF)
+    pairs = (icons & 0x00FF00FF) + (icons >> 8 & 0x00FF00FF)
+    return (pairs & 0xFFFF) + (pairs >> 16)
 
 
 @kernel
 def icon_types(icons: int) -> int:
     """A bit for each type that is there."""
-    types = 0
-    for icon in range(Icon.WILD + 1):
-        if icon_count(icons, icon):
-            types |= 1 << icon
-    return types
+    energy, mental = icon_count(icons, Icon.ENERGY) != 0, icon_count(icons, Icon.MENTAL) != 0
+    physical, wild = icon_count(icons, Icon.PHYSICAL) != 0, icon_count(icons, Icon.WILD) != 0
+    return energy | mental << Icon.MENTAL | physical << Icon.PHYSICAL | wild << Icon.WILD
 
 
 @kernel
@@ -104,8 +104,9 @@ def next_player(s: ChampionsState, rules: ChampionsRules, seat: int) -> int:
 
 @inline
 def in_order(s: ChampionsState, rules: ChampionsRules, place: int) -> int:
-    """The seat that is `place` seats after the first player."""
-    return (s.board.first + place) % rules.players
+    """The seat that is `place` seats after the first player, within one round of the table."""
+    seat = s.board.first + place
+    return seat if seat < rules.players else seat - rules.players
 
 
 @inline
@@ -119,45 +120,20 @@ def faceup_card(s: ChampionsState, seat: int) -> int:
 @kernel
 def engaged_with(s: ChampionsState, seat: int, keyword: int) -> bool:
     """Whether a minion with the keyword is engaged with the player."""
-    cards = table(s)
+    cards, found = s.board.roster.enemies, False
     for index in range(cards.count):
         card = s.board.cards[cards.cards[index]]
-        if card.kind == Kind.MINION and card.seat == seat and has(card, keyword):
-            return True
-    return False
-
-
-@inline
-def same_person(one: Face, other: Face) -> bool:
-    """The rule for matching unique cards."""
-    if (one.stats.keywords & other.stats.keywords) >> Keyword.UNIQUE & 1 == 0:
-        return False
-    if one.alias == NONE and other.alias == NONE:
-        return one.title == other.title
-    return one.alias == other.alias or one.alias == other.title or other.alias == one.title
+        found |= (card.kind == Kind.MINION) & (card.seat == seat) & has(card, keyword)
+    return found
 
 
 @kernel
-def has_double(s: ChampionsState, rules: ChampionsRules, card: int) -> bool:
-    """Whether a matching unique card is in play, the mission area included."""
-    if has(s.board.cards[card], Keyword.UNIQUE):
-        for zone in range(Zone.PLAY, Zone.MISSION + 1):
-            cards = pile(s, zone, 0)
-            for index in range(cards.count):
-                other = cards.cards[index]
-                if other != card and same_person(face_of(s, rules, card), face_of(s, rules, other)):
-                    return True
-    return False
-
-
-@kernel
-def count_in(s: ChampionsState, zone: int, seat: int, kind: int) -> int:
-    """Cards of a kind in play that are the seat's, or at the mission that are NOBODY's."""
-    cards, count = pile(s, zone, 0), 0
+def allies_of(s: ChampionsState, seat: int) -> int:
+    """How many the seat controls. NOBODY's are those at the mission."""
+    cards, count = pile(s, Zone.MISSION, 0) if seat == NOBODY else s.board.roster.friends, 0
     for index in range(cards.count):
         card = s.board.cards[cards.cards[index]]
-        if card.kind & kind and card.seat == seat:
-            count += 1
+        count += (card.kind == Kind.ALLY) & (card.seat == seat)
     return count
 
 
@@ -173,7 +149,7 @@ def actor(s: ChampionsState, card: int) -> int:
 @kernel
 def villain_hit_points(s: ChampionsState, rules: ChampionsRules) -> int:
     """What is left to deal, over all villains and the stages to come."""
-    cards, total = table(s), 0
+    cards, total = s.board.roster.enemies, 0
     for index in range(cards.count):
         card = s.board.cards[cards.cards[index]]
         if card.kind == Kind.VILLAIN:
@@ -183,8 +159,3 @@ def villain_hit_points(s: ChampionsState, rules: ChampionsRules) -> int:
                 face = rules.faces[face].next
                 total += rules.faces[face].stats.numbers[Stat.HP]
     return total
-
-
-@inline
-def heard_in_play(s: ChampionsState, trigger: int) -> bool:
-    return s.board.listening >> trigger & 1 != 0

@@ -1,20 +1,20 @@
 """The round: the players' turns, the end of their phase, and the villain phase."""
 
-from evenodds.engine.choices import Legal, first, kind_of, offer, second
+from evenodds.engine.choices import Legal, first, kind_of, offer, offer_if, second
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import STANDING, Log, emit, wants
-from evenodds.engine.state import NOBODY, begin_round
-from evenodds.games.champions.abilities import is_repeat, offer_abilities, playable_top, take_option
+from evenodds.engine.state import NOBODY, begin_round, next_seat
+from evenodds.games.champions.abilities import is_repeat
 from evenodds.games.champions.combat import heal, stopped
 from evenodds.games.champions.constants import expire
 from evenodds.games.champions.enemies import reveal
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.legality import can_attack, can_thwart, playable
+from evenodds.games.champions.legality import can_attack, can_relieve, playable, thwart_barred
 from evenodds.games.champions.reading import (
+    engaged_with,
     face_of,
     has,
     hp_left,
-    icons_in_play,
     identity,
     in_order,
     next_player,
@@ -25,19 +25,8 @@ from evenodds.games.champions.reading import (
 )
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.tasks import activate, announce, begin, window
-from evenodds.games.champions.terms import (
-    ENEMY,
-    SCHEME,
-    Choice,
-    Condition,
-    Keyword,
-    Kind,
-    Mark,
-    Period,
-    Stat,
-    Trigger,
-    Zone,
-)
+from evenodds.games.champions.terms import Choice, Condition, Keyword, Kind, Mark, Period, Stat, Trigger, Zone
+from evenodds.games.champions.windows import offer_abilities, playable_top, take_option
 from evenodds.games.champions.zones import deal_encounter_card, draw_cards, show
 from evenodds.kit.agenda import ask, pop
 
@@ -83,15 +72,16 @@ def _end_phase(s: ChampionsState, rules: ChampionsRules, end_of_round: bool) -> 
 def escalation(s: ChampionsState, rules: ChampionsRules) -> int:
     """The threat of step one."""
     printed = face_of(s, rules, s.board.main_scheme).escalation
-    return printed + s.board.acceleration + icons_in_play(s, Stat.ACCELERATION)
+    return printed + s.board.acceleration + s.board.acceleration_icons
 
 
 @kernel
 def _deal(s: ChampionsState, rules: ChampionsRules, log: Log) -> None:
-    for place in range(rules.players * (1 + rules.heroic)):
-        deal_encounter_card(s, in_order(s, rules, place), log)
+    for _ in range(1 + rules.heroic):
+        for place in range(rules.players):
+            deal_encounter_card(s, in_order(s, rules, place), log)
     seat = s.board.first
-    for _ in range(icons_in_play(s, Stat.HAZARD)):
+    for _ in range(s.board.hazard):
         deal_encounter_card(s, seat, log)
         seat = next_player(s, rules, seat)
 
@@ -124,7 +114,8 @@ def advance_round(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log
         _deal(s, rules, log)
         begin(s, Work.ENCOUNTERS, board.first, NONE, NONE, 0)
     elif step == PASS_TOKEN:
-        board.first, board.stale = next_player(s, rules, board.first), True
+        board.first = next_player(s, rules, board.first)
+        board.stale = rules.players > 1
         _end_phase(s, rules, True)
         announce(s, Trigger.ROUND_ENDS, board.first, NONE, NONE)
     else:
@@ -138,7 +129,7 @@ def advance_round(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log
 @kernel
 def advance_assault(s: ChampionsState, task: Task) -> None:
     """The villain activates against the player, and then each minion engaged with them."""
-    seat, cards = task.seat, table(s)
+    seat, cards = task.seat, s.board.roster.enemies
     if task.at == 0:
         task.at = 1
         activate(s, s.board.villain, seat, 0, 0, 0)
@@ -158,7 +149,7 @@ def advance_encounters(s: ChampionsState, rules: ChampionsRules, task: Task, log
         if dealt.count:
             reveal(s, rules, dealt.cards[0], task.seat, log)
             return
-        task.seat = (task.seat + 1) % rules.players
+        task.seat = next_seat(rules, task.seat)
     pop(s)
 
 
@@ -190,27 +181,32 @@ def advance_turn(s: ChampionsState, task: Task, log: Log) -> None:
 
 
 @kernel
-def _offer_powers(s: ChampionsState, seat: int, number: int, legal: Legal) -> None:
+def _offer_powers(s: ChampionsState, seat: int, legal: Legal) -> None:
     """A character may try with no target, just to be rid of a status card."""
-    cards, card = table(s), s.board.cards[number]
-    attacks, thwarts = not has(card, Keyword.NO_ATTACK), not has(card, Keyword.NO_THWART)
-    if attacks and suffers(card, Condition.STUNNED):
-        offer(legal, Choice.ATTACK, number, NONE)
-        attacks = False
-    if thwarts and suffers(card, Condition.CONFUSED):
-        offer(legal, Choice.THWART, number, NONE)
-        thwarts = False
-    for index in range(cards.count):
-        target = s.board.cards[cards.cards[index]]
-        if attacks and target.kind & ENEMY and can_attack(s, seat, target):
-            offer(legal, Choice.ATTACK, number, cards.cards[index])
-        elif thwarts and target.kind & SCHEME and can_thwart(s, seat, target):
-            offer(legal, Choice.THWART, number, cards.cards[index])
+    friends, foes = s.board.roster.friends, s.board.roster.foes
+    guarded, shielded = engaged_with(s, seat, Keyword.GUARD), thwart_barred(s, seat)
+    for place in range(friends.count):
+        number = friends.cards[place]
+        card = s.board.cards[number]
+        if (card.kind == Kind.ALTER_EGO) | (card.seat != seat) | card.exhausted:
+            continue
+        attacks, thwarts = not has(card, Keyword.NO_ATTACK), not has(card, Keyword.NO_THWART)
+        if attacks and suffers(card, Condition.STUNNED):
+            offer(legal, Choice.ATTACK, number, NONE)
+            attacks = False
+        if thwarts and suffers(card, Condition.CONFUSED):
+            offer(legal, Choice.THWART, number, NONE)
+            thwarts = False
+        for index in range(foes.count):
+            target = s.board.cards[foes.cards[index]]
+            attack, thwart = attacks & can_attack(target, guarded), thwarts & can_relieve(target, shielded)
+            power = Choice.ATTACK if attack else Choice.THWART
+            offer_if(legal, attack | thwart, power, number, foes.cards[index])
 
 
 @kernel
 def offer_turn(s: ChampionsState, rules: ChampionsRules, task: Task, legal: Legal) -> None:
-    seat, cards = task.seat, table(s)
+    seat = task.seat
     hand, you = pile(s, Zone.HAND, seat), identity(s, seat)
     offer(legal, Choice.PASS)
     for index in range(hand.count + 1):
@@ -222,14 +218,10 @@ def offer_turn(s: ChampionsState, rules: ChampionsRules, task: Task, legal: Lega
             if kind == Kind.ALLY and s.board.mission and playable(s, rules, seat, number, True):
                 offer(legal, Choice.PLAY, number, 0, 1)
     offer_abilities(s, rules, task, seat, legal)
-    for index in range(cards.count):
-        card = s.board.cards[cards.cards[index]]
-        if card.kind & (Kind.HERO | Kind.ALLY) and card.seat == seat and not card.exhausted:
-            _offer_powers(s, seat, cards.cards[index], legal)
+    _offer_powers(s, seat, legal)
     if you.kind == Kind.ALTER_EGO and you.tokens and not you.exhausted:
         offer(legal, Choice.RECOVER)
-    if not s.board.players[seat].changed_form:
-        offer(legal, Choice.CHANGE_FORM)
+    offer_if(legal, not s.board.players[seat].changed_form, Choice.CHANGE_FORM)
 
 
 @kernel

@@ -6,13 +6,14 @@ from typing import Annotated
 from evenodds.engine.records import I8, I16, I32, I64, Flag, Vec
 from evenodds.engine.state import Row, Rules
 from evenodds.engine.streams import Stream
+from evenodds.games.champions.terms import Place, Stat, Trigger
 from evenodds.kit.agenda import AgendaState, Frame
 from evenodds.kit.programs import Ability, Node, Script
 
 SEATS = 4
-FACES = 1024
-ABILITIES = 2048
-NODES = 16_000
+FACES = 4096
+ABILITIES = 8192
+NODES = 32_000
 CARDS = 448  # in one game
 PILE = 192
 DECK = 50
@@ -20,13 +21,16 @@ VILLAINS = 4
 SCENARIOS = 5
 MISSIONS = 8
 OVERSEERS = 8
-STATS = 16
+STATS = len(Stat)
+QUEUES = 2 * (len(Trigger) + 1)
+ASPECTS = 9  # with 0 for none
+TITLE_SLOTS = 512
 NONE = 0  # cards and faces count from 1
 
 
 class Stats:
     numbers: Annotated[Vec[I16], STATS]
-    keywords: I64
+    keywords: I32
     traits: I64
 
 
@@ -45,6 +49,8 @@ class Face:
     set: I16
     back: I16
     next: I16  # the next stage
+    entry: I16  # its first When Played ability, or 0
+    action: I16  # likewise its first action
     printed_hp: I16
     threat: I16  # on entering play, with hinder
     escalation: I16
@@ -58,7 +64,6 @@ class Face:
     doubles: I8  # the aspect for which its resources count twice
     max_in_play: I8  # for each player, or each host
     deck_limit: I8
-    sweeps: I8  # a bit for early constants, and one for the others
     watches: I8  # the Watch bits of its constants
     signature: Flag
     for_allies: Flag
@@ -78,7 +83,7 @@ class Hero:
 
 
 class Scenario:
-    number: I8
+    number: I16
     villain_count: I8
     stages: I8  # after the first
     villains: Annotated[Vec[I16], VILLAINS]
@@ -118,6 +123,9 @@ class ChampionsRules(Rules):
     overseer_count: I8
     mission_team: I16
     face_count: I16
+    ability_count: I16
+    node_count: I16
+    zones_of: Annotated[Vec[I16], len(Place)]  # a bit for each zone that a phrase looks in there
     procedures: Procedures
     heroes: Annotated[Vec[Hero], SEATS]
     scenarios: Annotated[Vec[Scenario], SCENARIOS]
@@ -125,7 +133,7 @@ class ChampionsRules(Rules):
     overseers: Annotated[Vec[I16], OVERSEERS]
     faces: Annotated[Vec[Face], FACES]
     labels: Annotated[Vec[I8], ABILITIES]
-    early: Annotated[Vec[Flag], ABILITIES]  # a constant that others may depend on
+    queues: Annotated[Vec[I8], ABILITIES]  # where each listens while its card is in play, or 0
     abilities: Annotated[Vec[Ability], ABILITIES]
     nodes: Annotated[Vec[Node], NODES]
 
@@ -156,8 +164,19 @@ class Pile:
     cards: Annotated[Vec[I16], PILE]
 
 
+class Hand:
+    """What the cards in a hand add up to."""
+
+    triggers: I64  # a bit for each that they answer
+    icons: I64
+    doubled: Annotated[Vec[I64], ASPECTS]  # the icons that count again for a card of each aspect
+
+
 class Player:
+    hand: Hand
     identity: I16
+    first_card: I16  # the range of the cards that have been in the deck or the discard pile
+    last_card: I16
     shuffles: I16
     seen: I8  # cards on top of the deck that are known
     played: I16  # cards, this round
@@ -165,6 +184,28 @@ class Player:
     changed_form: Flag
     played_from_deck: Flag
     out: Flag
+
+
+class Listener:
+    """An ability of a card in play."""
+
+    card: I16
+    ability: I16
+    next: I16  # in its queue, or END
+
+
+class Roster:
+    """The cards in play as the rules look for them. Each list has the oldest card first."""
+
+    listening: I64  # a bit for each trigger that they have
+    watching: I8  # their Watch bits
+    queues: Annotated[Vec[I16], QUEUES]  # the first listener of each
+    titles: Annotated[Vec[Flag], TITLE_SLOTS]  # false if no card here or at the mission has such a name
+    enemies: Pile
+    schemes: Pile
+    foes: Pile  # both of those
+    friends: Pile
+    listeners: Annotated[Vec[Listener], 512]
 
 
 class Lasting:
@@ -249,7 +290,6 @@ class Board:
 
     result: I8  # an Ending, once there is one
     stale: Flag  # constant abilities must be worked out again
-    watching: I8  # the Watch bits of the cards in play
     setting_up: Flag
     first: I8
     stages: I8  # of the villain, still to come
@@ -258,9 +298,11 @@ class Board:
     main_scheme: I16
     activation: I16  # the frame of the activation under way
     acceleration: I16  # tokens
-    icons: Annotated[Vec[I16], 4]  # acceleration, hazard, amplify and crisis in play
-    listening: I64  # a bit for each trigger that a card in play has
-    in_hands: I64  # likewise for cards that may be in a hand
+    acceleration_icons: I16  # in play, as are the next three
+    hazard: I16
+    amplify: I16
+    crisis: I16
+    in_hands: I64  # a bit for each trigger of a card that may come to be in a hand
     marks: I16
     shuffles: I16
     picks: I16
@@ -276,6 +318,7 @@ class Board:
     delayed_count: I16
     card_count: I16
     players: Annotated[Vec[Player], SEATS]
+    roster: Roster
     fired: Annotated[Vec[I32], 128]  # the abilities that have answered the open windows
     lasting: Annotated[Vec[Lasting], 96]
     delayed: Annotated[Vec[Delayed], 32]

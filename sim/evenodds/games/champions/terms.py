@@ -68,6 +68,22 @@ class Place(IntEnum):
     HANDLED = auto()  # discarded, chosen or looked at by this ability
 
 
+_OWN_PILES = (Zone.DECK, Zone.DISCARD)
+_ENCOUNTER_PILES = (Zone.ENCOUNTER_DECK, Zone.ENCOUNTER_DISCARD)
+ZONES_OF = {
+    Place.DECK: (Zone.DECK,),
+    Place.DISCARD: (Zone.DISCARD,),
+    Place.DECK_OR_DISCARD: _OWN_PILES,
+    Place.ANY_DISCARD: (Zone.DISCARD,),
+    Place.ENCOUNTER_DECK: (Zone.ENCOUNTER_DECK,),
+    Place.ENCOUNTER_DISCARD: (Zone.ENCOUNTER_DISCARD,),
+    Place.ENCOUNTER_PILES: _ENCOUNTER_PILES,
+    Place.RESERVE: (Zone.ASIDE,),
+    Place.ANY_AREA: (*_OWN_PILES, *_ENCOUNTER_PILES, Zone.ASIDE, Zone.PLAY, Zone.HAND),
+    Place.TUCKED: (Zone.TUCKED,),
+}
+
+
 class Icon(IntEnum):
     ENERGY = 0
     MENTAL = auto()
@@ -187,6 +203,9 @@ class Watch(IntEnum):
     DAMAGE = 1 << 0
     DECKS = 1 << 1
     ANYTHING = 1 << 2  # cards out of play, status cards or exhaustion
+    MAIN_THREAT = 1 << 3
+    SIDE_THREAT = 1 << 4
+    COUNTERS = 1 << 5
 
 
 class Measure(IntEnum):

@@ -1,14 +1,15 @@
 """Moving cards between zones, and the rules for decks that run out."""
 
-from evenodds.engine.compiling import kernel
+from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, copy
 from evenodds.engine.state import NOBODY, Fault, fail
 from evenodds.engine.streams import below, start
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.reading import face_of, pile
+from evenodds.games.champions.reading import is_out, pile
+from evenodds.games.champions.roster import call_roll, count_held, disturb
 from evenodds.games.champions.scopes import scope_of
-from evenodds.games.champions.state import CARDS, NONE, SEATS, ChampionsRules, ChampionsState
+from evenodds.games.champions.state import CARDS, NONE, SEATS, Card, ChampionsRules, ChampionsState
 from evenodds.games.champions.tasks import conclude, run_own
 from evenodds.games.champions.terms import PLAYER_CARD, Ending, Trigger, Watch, Zone
 from evenodds.kit.piles import position, put_on_top, shuffle, take_at, top
@@ -38,16 +39,25 @@ def shuffle_deck(s: ChampionsState, seat: int) -> None:
         player.seen = 0
         start(s.stream, s.key, seat, game + player.shuffles)
         shuffle(pile(s, Zone.DECK, seat), s.stream)
-        s.board.stale |= s.board.watching & Watch.DECKS != 0
+        disturb(s, Watch.DECKS)
+
+
+@inline
+def _reset_stats(rules: ChampionsRules, card: Card, face: int) -> None:
+    card.face, card.kind = face, rules.faces[face].kind
+    copy(card.stats, rules.faces[face].stats)
 
 
 @kernel
 def show(s: ChampionsState, rules: ChampionsRules, card: int, face: int) -> None:
     """Turn a face up. What lies on the card stays."""
     shown = s.board.cards[card]
-    shown.face, shown.kind = face, rules.faces[face].kind
-    copy(shown.stats, rules.faces[face].stats)
-    s.board.stale = True
+    if shown.zone == Zone.HAND:
+        count_held(s, rules, shown.seat, card, -1)
+    _reset_stats(rules, shown, face)
+    if shown.zone == Zone.HAND:
+        count_held(s, rules, shown.seat, card, 1)
+    call_roll(s, rules)
 
 
 @kernel
@@ -63,10 +73,13 @@ def _place(s: ChampionsState, card: int, zone: int, seat: int) -> None:
         take_at(cards, at)
         cards.cards[cards.count] = NONE
     piled = moved.zone == Zone.DECK or zone == Zone.DECK
-    s.board.stale |= s.board.watching & (Watch.DECKS | Watch.ANYTHING if piled else Watch.ANYTHING) != 0
+    disturb(s, Watch.DECKS | Watch.ANYTHING if piled else Watch.ANYTHING)
     moved.zone, moved.seat = zone, seat
     if zone >= Zone.PLAY:
         put_on_top(s, pile(s, zone, seat), card)
+    if zone >= Zone.DECK and zone != Zone.DEALT:
+        player = s.board.players[seat]
+        player.first_card, player.last_card = min(player.first_card, card), max(player.last_card, card)
 
 
 @kernel
@@ -77,8 +90,9 @@ def create(s: ChampionsState, rules: ChampionsRules, face: int, owner: int, zone
     s.board.card_count += 1
     card = s.board.card_count
     s.board.cards[card].owner, s.board.cards[card].hero = owner, NOBODY
-    show(s, rules, card, face)
-    _place(s, card, zone, seat)
+    _reset_stats(rules, s.board.cards[card], face)
+    s.board.stale = True
+    move(s, rules, card, zone, seat)
     if owner != NOBODY:
         s.board.in_hands |= rules.faces[face].hand_triggers
     return card
@@ -87,7 +101,7 @@ def create(s: ChampionsState, rules: ChampionsRules, face: int, owner: int, zone
 @kernel
 def _forget(s: ChampionsState, rules: ChampionsRules, card: int) -> None:
     leaving = s.board.cards[card]
-    show(s, rules, card, leaving.face)
+    _reset_stats(rules, leaving, leaving.face)
     clear(leaving.status)
     # Counters stay until it enters play again, for an ability that discards the card and then counts them.
     leaving.host = leaving.tokens = leaving.used_this_phase = leaving.used_this_round = 0
@@ -110,25 +124,26 @@ def _to_discard(s: ChampionsState, card: int) -> None:
 def move(s: ChampionsState, rules: ChampionsRules, card: int, zone: int, seat: int) -> None:
     """A card that leaves play forgets its state, and what was on it is discarded."""
     moved = s.board.cards[card]
-    was_in_play = moved.zone == Zone.PLAY or moved.zone == Zone.MISSION
+    was_out, holder = is_out(moved), moved.seat if moved.zone == Zone.HAND else NOBODY
     if zone == Zone.DISCARD:
         _to_discard(s, card)
     else:
         _place(s, card, zone, seat)
-    if zone == Zone.PLAY or zone == Zone.MISSION:
-        s.board.stale = True
-        s.board.listening |= face_of(s, rules, card).script.triggers
-        if not was_in_play:
-            moved.host = NONE
-    elif was_in_play:
+    if holder != NOBODY:
+        count_held(s, rules, holder, card, -1)
+    if zone == Zone.HAND:
+        count_held(s, rules, seat, card, 1)
+    if not was_out:
+        moved.host = NONE
+    elif not is_out(moved):
         _forget(s, rules, card)
         for other in range(1, s.board.card_count + 1 if moved.laden else 0):
             if s.board.cards[other].host == card:
                 _forget(s, rules, other)
                 _to_discard(s, other)
         moved.laden = False
-    else:
-        moved.host = NONE
+    if was_out or is_out(moved):
+        call_roll(s, rules)
 
 
 @kernel

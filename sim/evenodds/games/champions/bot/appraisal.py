@@ -1,7 +1,7 @@
 """What an ability would achieve now, read from its program."""
 
 from evenodds.engine.compiling import kernel
-from evenodds.games.champions.bot.mind import POINT, Thoughts, Weights
+from evenodds.games.champions.bot.mind import POINT, Thoughts, Weights, sketch_of
 from evenodds.games.champions.bot.position import (
     BOOST,
     MOST_BOOST,
@@ -19,13 +19,7 @@ from evenodds.games.champions.bot.sketches import ENCOUNTER, HIT_POINT
 from evenodds.games.champions.legality import affects, hindrance
 from evenodds.games.champions.phrases import holds, how_much, scaled, seek
 from evenodds.games.champions.reading import faceup_card, has, hp_left, identity, stat, status_limit
-from evenodds.games.champions.scopes import (
-    event_of,
-    mark_of,
-    seat_of,
-    source_of,
-    with_it,
-)
+from evenodds.games.champions.scopes import event_of, mark_of, seat_of, source_of, with_it
 from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.terms import (
     PLAYER_CARD,
@@ -65,9 +59,9 @@ def blow_worth(
     for extra in range(cases):
         damage = min(base + extra, attack.cap) if attack.cap and victim.kind != Kind.ALLY else base + extra
         if damage > 0:
-            total += health_worth(rules, mind, t, victim, -damage)
+            total += health_worth(s, rules, mind, t, victim, -damage)
         if overkill and damage > hp_left(victim):
-            total += health_worth(rules, mind, t, identity(s, victim.seat), hp_left(victim) - damage)
+            total += health_worth(s, rules, mind, t, identity(s, victim.seat), hp_left(victim) - damage)
     return (
         total
         * (mind.sacrifice if victim.kind == Kind.ALLY and not overkill else mind.caution)
@@ -81,7 +75,7 @@ def _activation_worth(
 ) -> int:
     if identity(s, seat).kind == Kind.HERO and not s.board.players[seat].out:
         return (
-            health_worth(rules, mind, t, identity(s, seat), -stat(enemy, Stat.ATK) - boost_of(s, enemy))
+            health_worth(s, rules, mind, t, identity(s, seat), -stat(enemy, Stat.ATK) - boost_of(s, enemy))
             * 3
             // 4
         )
@@ -120,12 +114,14 @@ def _card_worth(
         if effect.c == Mark.OVERKILL and card.kind == Kind.MINION:
             worth += max(amount - hp_left(card), 0) * POINT
         if stat(card, Stat.RETALIATE) and effect.c != Mark.RANGED:
-            worth += health_worth(rules, mind, t, identity(s, seat_of(scope)), -stat(card, Stat.RETALIATE))
+            worth += health_worth(s, rules, mind, t, identity(s, seat_of(scope)), -stat(card, Stat.RETALIATE))
         return worth
     if op <= Do.PLACE_THREAT:
         return threat_worth(s, rules, mind, t, card, amount if op == Do.PLACE_THREAT else -amount)
     if op == Do.HEAL:
-        return health_worth(rules, mind, t, card, amount) if sign > 0 else -min(amount, card.tokens) * POINT
+        return (
+            health_worth(s, rules, mind, t, card, amount) if sign > 0 else -min(amount, card.tokens) * POINT
+        )
     if op == Do.STATUS:
         return _status_worth(s, mind, card, effect.c)
     if op == Do.READY or op == Do.EXHAUST:
@@ -144,7 +140,7 @@ def _card_worth(
     if op == Do.MODIFY:
         return (
             0
-            if card.exhausted and not t.sketches[s.board.cards[source_of(scope)].face].readies
+            if card.exhausted and not sketch_of(t, s.board.cards[source_of(scope)].face).readies
             else amount * mind.tempo * t.damage // POINT
         )
     if op == Do.GRANT_TRAIT:
@@ -245,7 +241,7 @@ def target_worth(
     if op == Do.DEFEND:
         return ENCOUNTER
     if op == Do.SPECIAL:
-        return t.sketches[card.face].each_round * 2 if card.kind & PLAYER_CARD else -2 * POINT
+        return sketch_of(t, card.face).each_round * 2 if card.kind & PLAYER_CARD else -2 * POINT
     return 5 if card.seat == seat_of(scope) else 0
 
 
@@ -266,7 +262,7 @@ def _answer_worth(
         harm = (
             minion_harm(s, rules, mind, t, subject)
             if subject.kind == Kind.MINION
-            else -t.sketches[subject.face].once
+            else -sketch_of(t, subject.face).once
         )
         return max(harm, 0) + POINT if subject.kind & (Kind.TREACHERY | Kind.MINION) else ENCOUNTER
     if event.kind == Work.ACTIVATION and event.marks & Mark.ATTACKING:

@@ -2,42 +2,18 @@
 
 from evenodds.engine.choices import Legal, first, kind_of, second
 from evenodds.engine.compiling import kernel
-from evenodds.games.champions.abilities import scope_in
 from evenodds.games.champions.bot.appraisal import ability_worth, blow_worth, program_worth, target_worth
-from evenodds.games.champions.bot.mind import DECISIVE, POINT, Thoughts, Weights
+from evenodds.games.champions.bot.mind import DECISIVE, POINT, Thoughts, Weights, sketch_of
 from evenodds.games.champions.bot.plans import plan
-from evenodds.games.champions.bot.position import (
-    health_worth,
-    keep_worth,
-    lasting_worth,
-    power_worth,
-    survey,
-)
-from evenodds.games.champions.bot.turns import rest_worth, turn_score
-from evenodds.games.champions.legality import (
-    generated,
-    price,
-    shortfall,
-)
+from evenodds.games.champions.bot.position import health_worth, keep_worth, lasting_worth, power_worth, survey
+from evenodds.games.champions.bot.turns import choose_on_turn
+from evenodds.games.champions.legality import generated, price, shortfall
 from evenodds.games.champions.missions import can_assign
-from evenodds.games.champions.reading import (
-    icon_count,
-    icon_total,
-    identity,
-    pile,
-    stat,
-)
+from evenodds.games.champions.reading import icon_count, icon_total, pile, stat
 from evenodds.games.champions.scopes import scope_of, with_seat
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
-from evenodds.games.champions.terms import (
-    Choice,
-    Do,
-    Icon,
-    Kind,
-    Stat,
-    Target,
-    Zone,
-)
+from evenodds.games.champions.terms import Choice, Do, Icon, Kind, Stat, Target, Zone
+from evenodds.games.champions.windows import scope_in
 from evenodds.kit.agenda import PROGRAM, current
 
 
@@ -105,8 +81,6 @@ def _score(
     s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, task: Task, choice: int
 ) -> int:
     kind, number = task.kind, first(choice)
-    if kind == Work.TURN:
-        return turn_score(s, rules, mind, t, choice)
     if kind == Work.PAY:
         return _payment_score(s, rules, mind, t, task, choice)
     if kind == Work.DEFENSE:
@@ -134,12 +108,12 @@ def _score(
         )
     if kind == Work.INDIRECT:
         card = s.board.cards[number]
-        return health_worth(rules, mind, t, card, -card.assigned - 1) - health_worth(
-            rules, mind, t, card, -card.assigned
+        return health_worth(s, rules, mind, t, card, -card.assigned - 1) - health_worth(
+            s, rules, mind, t, card, -card.assigned
         )
     if kind == Work.ASSIGN:
         return _assignment_score(s, rules, task, number)
-    face, sketch = rules.faces[number], t.sketches[number]
+    face, sketch = rules.faces[number], sketch_of(t, number)
     powers = face.stats.numbers[Stat.ATK] + face.stats.numbers[Stat.THW] + icon_count(face.icons, Icon.WILD)
     return sketch.once + 4 * sketch.each_round + (2 * powers - face.cost) * POINT // 2
 
@@ -149,10 +123,8 @@ def choose(s: ChampionsState, rules: ChampionsRules, legal: Legal, mind: Weights
     task = current(s)
     survey(s, rules, mind, t)
     if task.kind == Work.TURN:
-        plan(s, rules, mind, t, 0)
-        free = identity(s, s.seat).kind == Kind.HERO and not s.board.players[s.seat].changed_form
-        t.leaving = free and rest_worth(s, rules, mind, t) > 0
-    elif task.kind == Work.PAY:
+        return choose_on_turn(s, rules, legal, mind, t)
+    if task.kind == Work.PAY:
         plan(s, rules, mind, t, shortfall(task.pool, task.amount, rules.nodes[task.node]))
     best, highest = legal.choices[0], -(1 << 40)
     for index in range(legal.count):

@@ -2,14 +2,17 @@
 
 from typing import Annotated
 
-from evenodds.engine.records import I32, I64, Flag, Vec
+from evenodds.engine.choices import MAX_CHOICES
+from evenodds.engine.compiling import inline
+from evenodds.engine.records import I8, I16, I32, I64, Flag, Vec
 from evenodds.engine.strategy import Mind, parameter
 from evenodds.games.champions.state import FACES, SEATS
 
 POINT = 100
 DECISIVE = 100_000
 PLANNED = 16  # cards of a hand that a plan looks at
-BUDGET = 24
+BUDGET = 24  # resources that a plan spends
+SKETCHES = 1300
 
 
 class Weights(Mind):
@@ -122,31 +125,39 @@ class Weights(Mind):
 class Sketch:
     """What a face is worth in a typical position, read once from its abilities."""
 
+    levels: I64  # a bit for each amount of threat that its abilities name
     once: I32
     each_round: I32
-    fuelled: Flag  # its action costs a resource card
-    opener: Flag  # it does more as the first card of a round
     on_attack: I32  # what its own text adds to a basic attack
     on_thwart: I32
     parting: I32  # of its When Defeated
-    watches: I32  # the face whose threat its abilities ask about
-    levels: I64  # a bit for each amount that they name
+    watches: I16  # the face whose threat it asks about
+    fuelled: Flag  # its action costs a resource card
+    opener: Flag  # it does more as the first card of a round
     early: Flag  # it finds cards or strengthens characters, so it comes before other plays
     readies: Flag
     punishes_blocks: Flag  # it answers an ally's defeat
 
 
+class Sketchbook:
+    """Faces that are alike share a sketch, which keeps this small enough for a GPU's thread."""
+
+    places: Annotated[Vec[I16], FACES]
+    sketches: Annotated[Vec[Sketch], SKETCHES]
+
+
 class Thoughts:
-    sketches: Annotated[Vec[Sketch], FACES]
+    book: Sketchbook
     # The position, as `survey` sees it:
     rounds_left: I32  # in tenths
+    turns_left: I32
     villain_left: I32
     damage: I32  # the worth of 1, with the race for the last hit points
     health: Annotated[Vec[I32], SEATS]
     incoming: I32  # threat, in the next villain phase
     attacks: Annotated[Vec[I32], SEATS]  # damage that each player faces
     schemes: Annotated[Vec[I32], SEATS]  # threat that each would let in as alter-ego
-    block_penalty: I32
+    block_penalty: I32  # UNKNOWN until it is asked for
     stage_weight: I32  # of threat, in percent, if completing the main scheme does not lose; else -1
     protected: Flag  # the villain's defeat would be cancelled
     premature: Flag  # it would lose the campaign
@@ -156,14 +167,19 @@ class Thoughts:
     planning: Flag  # tough cards and exhaustion will have changed by the time that the card is played
     milled: I32  # cards that the program being appraised has discarded
     leaving: Flag  # the hero means to end this turn as alter-ego
+    ranks: Annotated[Vec[I8], MAX_CHOICES]  # on a turn, the highest that each choice can have
     # The plan for the hand:
+    planned: Flag
     payment: I64  # what it could be paid with, as bits of a scope
     count: I32
     cards: Annotated[Vec[I32], PLANNED]
     worths: Annotated[Vec[I32], PLANNED]
     to_mission: Annotated[Vec[Flag], PLANNED]
-    hindered: Flag  # it has an event that a status card would cancel
-    fuelling: Flag  # it has a resource card for an action in play
     chosen: I32  # a bit for each
     best: Annotated[Vec[I32], BUDGET + 1]
     sets: Annotated[Vec[I32], BUDGET + 1]
+
+
+@inline
+def sketch_of(t: Thoughts, face: int) -> Sketch:
+    return t.book.sketches[t.book.places[face]]

@@ -1,41 +1,20 @@
 """Which cards of a hand to play this turn, and which to pay with."""
 
-from evenodds.engine.compiling import kernel
-from evenodds.games.champions.abilities import playable_top
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.primitives import clear
 from evenodds.games.champions.bot.appraisal import ability_worth, program_worth
-from evenodds.games.champions.bot.mind import BUDGET, PLANNED, Thoughts, Weights
-from evenodds.games.champions.bot.position import (
-    lasting_worth,
-    mission_worth,
-)
-from evenodds.games.champions.legality import (
-    has_room,
-    hindrance,
-    means,
-    own_ability,
-    possible,
-)
+from evenodds.games.champions.bot.mind import BUDGET, PLANNED, Thoughts, Weights, sketch_of
+from evenodds.games.champions.bot.position import lasting_worth, mission_worth
+from evenodds.games.champions.legality import form_of, has_double, has_place, hindrance, means
 from evenodds.games.champions.phrases import holds
-from evenodds.games.champions.reading import (
-    count_in,
-    face_of,
-    has_double,
-    icon_total,
-    icon_types,
-    identity,
-    pile,
-    stat,
-    table,
-)
+from evenodds.games.champions.reading import allies_of, face_of, icon_total, icon_types, identity, pile, stat
+from evenodds.games.champions.roster import first_listener
 from evenodds.games.champions.scopes import PAID, PAID_WITH_CARD, scope_of
-from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState
-from evenodds.games.champions.terms import (
-    Do,
-    Kind,
-    Stat,
-    Trigger,
-    Zone,
-)
+from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Face
+from evenodds.games.champions.terms import Kind, Stat, Trigger, Zone
+from evenodds.games.champions.windows import playable_top
+
+TEAM_DISCOUNT = 2  # what Mission Team takes off an ally
 
 
 @kernel
@@ -43,122 +22,112 @@ def _play_worth(
     s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, number: int, hero_soon: bool
 ) -> int:
     """Of playing a card this turn. `hero_soon` allows for a change of form that is still to come."""
-    card, face, seat = s.board.cards[number], face_of(s, rules, number), s.seat
-    scope = scope_of(seat, number, NONE, 0)
+    card, face, you = s.board.cards[number], face_of(s, rules, number), identity(s, s.seat)
+    scope = scope_of(s.seat, number, NONE, 0)
     if card.kind == Kind.EVENT:
-        action = own_ability(s, rules, number, Trigger.ACTION)
-        form = rules.nodes[rules.abilities[action].when].d
-        in_form = form == 0 or form == identity(s, seat).kind or hero_soon
-        if action and in_form and holds(s, rules, scope, rules.abilities[action].condition):
-            return ability_worth(s, rules, mind, t, scope | t.payment, action)
+        form = form_of(rules, face.action)
+        in_form = form == 0 or form == you.kind or hero_soon
+        if face.action and in_form and holds(s, rules, scope, rules.abilities[face.action].condition):
+            return ability_worth(s, rules, mind, t, scope | t.payment, face.action)
         return 0
     if card.kind & (Kind.ALLY | Kind.UPGRADE | Kind.SUPPORT) == 0 or face.off or has_double(s, rules, number):
         return 0
-    entry = rules.abilities[own_ability(s, rules, number, Trigger.WHEN_PLAYED)]
-    if not (hero_soon or holds(s, rules, scope, entry.condition)):
-        return 0
-    op = rules.nodes[entry.effect].op
-    if not (
-        possible(s, rules, scope, entry.effect)
-        if op == Do.ATTACH or op == Do.GIVE
-        else has_room(s, rules, number, seat, NONE)
-    ):
+    entry = rules.abilities[face.entry]
+    if not ((hero_soon or holds(s, rules, scope, entry.condition)) and has_place(s, rules, scope, entry)):
         return 0
     worth = lasting_worth(s, rules, mind, t, number)
-    if card.kind == Kind.ALLY and count_in(s, Zone.PLAY, seat, Kind.ALLY) >= stat(
-        identity(s, seat), Stat.ALLY_LIMIT
-    ):
-        return worth // 3
-    return worth
+    crowded = card.kind == Kind.ALLY and allies_of(s, s.seat) >= stat(you, Stat.ALLY_LIMIT)
+    return worth // 3 if crowded else worth
 
 
 @kernel
 def _fuel_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, number: int) -> int:
     """Of a resource card that is kept back for an action in play which discards one."""
-    cards, best = table(s), 0
-    for index in range(cards.count if s.board.cards[number].kind == Kind.RESOURCE else 0):
-        card = s.board.cards[cards.cards[index]]
-        if card.seat == s.seat and t.sketches[card.face].fuelled and card.used_this_phase == 0:
-            action = rules.abilities[own_ability(s, rules, cards.cards[index], Trigger.ACTION)]
-            best = max(
-                best,
-                program_worth(
-                    s, rules, mind, t, scope_of(s.seat, cards.cards[index], number, 0), action.effect
-                ),
-            )
+    best, link = 0, first_listener(s, Trigger.ACTION, False)
+    while link:
+        listener = s.board.roster.listeners[link]
+        card, link = s.board.cards[listener.card], listener.next
+        if sketch_of(t, card.face).fuelled & (card.seat == s.seat) & (card.used_this_phase == 0):
+            action, t.milled = rules.abilities[rules.faces[card.face].action], 0
+            scope = scope_of(s.seat, listener.card, number, 0)
+            best = max(best, program_worth(s, rules, mind, t, scope, action.effect))
     return best
+
+
+@inline
+def _weight(face: Face, cost: int, held: bool, doubled: bool) -> int:
+    """What playing a card takes from the hand: its cost, and the icons that it would have given."""
+    return max(cost, 0) + (icon_total(face.icons) if held else 0) - (doubled & (cost >= 2))
+
+
+@inline
+def _pack_in(t: Thoughts, item: int, weight: int, budget: int) -> None:
+    gain = t.worths[item] - weight
+    for spent in range(budget, weight - 1 if gain > 0 else budget, -1):
+        total, cards = t.best[spent - weight] + gain, t.sets[spent - weight] | 1 << item
+        t.sets[spent] = cards if total > t.best[spent] else t.sets[spent]
+        t.best[spent] = max(total, t.best[spent])
+
+
+@kernel
+def _knapsack(
+    s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, budget: int, doubles: int
+) -> None:
+    """`doubles` has a bit for each aspect for which a card in hand counts twice."""
+    hand, team = pile(s, Zone.HAND, s.seat), s.board.cards[s.board.mission_team]
+    hero_soon = identity(s, s.seat).kind == Kind.ALTER_EGO and not s.board.players[s.seat].changed_form
+    relief = s.board.mission_discount + (TEAM_DISCOUNT if team.seat == s.seat and not team.exhausted else 0)
+    dearest, looked_at = budget + (TEAM_DISCOUNT if s.board.mission else 0), min(hand.count, PLANNED - 1)
+    clear(t.best)
+    clear(t.sets)
+    for index in range(looked_at + 1):
+        held = index < looked_at
+        number = hand.cards[index] if held else playable_top(s, s.seat)
+        face = face_of(s, rules, number)
+        cost, doubled = face.cost - (0 if held else 1), doubles >> face.aspect & 1 != 0
+        may_go = s.board.mission != NONE and face.kind == Kind.ALLY
+        lightest = _weight(face, cost - relief if may_go else cost, held, doubled)
+        if (number == NONE) | (lightest > budget) | (held & (cost > dearest)):
+            continue
+        if face.kind == Kind.RESOURCE:
+            worth = _fuel_worth(s, rules, mind, t, number) if held else 0
+        else:
+            worth = max(_play_worth(s, rules, mind, t, number, hero_soon), 0)
+        away = mission_worth(s, rules, mind, t, number) if may_go and worth else 0
+        item = t.count
+        t.cards[item], t.worths[item], t.to_mission[item] = number, max(worth, away), away > worth
+        t.count += 1
+        _pack_in(t, item, lightest if away > worth else _weight(face, cost, held, doubled), budget)
+    t.chosen = t.sets[budget]
 
 
 @kernel
 def plan(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, owed: int) -> None:
-    """Choose the cards to play: a knapsack in which each weighs its cost and its own icons."""
-    seat = s.seat
-    hand, player = pile(s, Zone.HAND, seat), s.board.players[seat]
-    hero_soon = identity(s, seat).kind == Kind.ALTER_EGO and not player.changed_form
-    budget = max(min(icon_total(means(s, rules, seat, NONE)) - owed + player.discount, BUDGET), 0)
-    t.planning, t.count, t.payment = True, 0, 0
+    """Choose the cards to play with what is left after `owed`, unless that is done for this decision."""
+    if t.planned:
+        return
+    hand, player, kinds, doubles = pile(s, Zone.HAND, s.seat), s.board.players[s.seat], 0, 0
     for index in range(hand.count):
-        held_face = face_of(s, rules, hand.cards[index])
-        t.payment |= icon_types(held_face.icons) << PAID | (
-            PAID_WITH_CARD if held_face.kind == Kind.RESOURCE else 0
-        )
-    for spent in range(budget + 1):
-        t.best[spent] = t.sets[spent] = 0
-    for index in range(min(hand.count, PLANNED - 1) + 1):
-        held = index < min(hand.count, PLANNED - 1)
-        number = hand.cards[index] if held else playable_top(s, seat)
-        if number == NONE:
-            continue
-        dear = face_of(s, rules, number).cost > budget + (2 if s.board.mission else 0)
-        if dear and held:
-            continue
-        worth, face, item = (
-            _play_worth(s, rules, mind, t, number, hero_soon),
-            face_of(s, rules, number),
-            t.count,
-        )
-        worth = max(worth, _fuel_worth(s, rules, mind, t, number) if held else 0)
-        away = (
-            mission_worth(s, rules, mind, t, number)
-            if face.kind == Kind.ALLY and worth and s.board.mission
-            else 0
-        )
-        t.cards[item], t.worths[item], t.to_mission[item] = number, max(worth, away), away > worth
-        t.count += 1
-        cost = max(face.cost - (0 if held else 1) - (_mission_relief(s) if away > worth else 0), 0)
-        weight = cost + (icon_total(face.icons) if held else 0)
-        weight -= _doubled(s, rules, number) if cost >= 2 else 0
-        gain = t.worths[item] - weight
-        for spent in range(budget, weight - 1 if gain > 0 else budget, -1):
-            if t.best[spent - weight] + gain > t.best[spent]:
-                t.best[spent], t.sets[spent] = (
-                    t.best[spent - weight] + gain,
-                    t.sets[spent - weight] | 1 << item,
-                )
-    t.planning, t.chosen, t.hindered, t.fuelling = False, t.sets[budget], False, False
+        face = face_of(s, rules, hand.cards[index])
+        kinds |= face.kind
+        doubles |= 1 << face.doubles
+    t.payment = icon_types(player.hand.icons) << PAID | (PAID_WITH_CARD if kinds & Kind.RESOURCE else 0)
+    budget = max(min(icon_total(means(s, rules, s.seat, NONE)) - owed + player.discount, BUDGET), 0)
+    t.planning, t.count = True, 0
+    _knapsack(s, rules, mind, t, budget, doubles)
+    t.planning, t.planned = False, True
+
+
+@kernel
+def plan_has(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, kind: int) -> bool:
+    """Whether the turn's plan keeps a resource card, or has an event that a status card would cancel."""
+    plan(s, rules, mind, t, 0)
     for item in range(t.count):
-        if t.chosen >> item & 1:
-            action = own_ability(s, rules, t.cards[item], Trigger.ACTION)
-            t.hindered |= (
-                s.board.cards[t.cards[item]].kind == Kind.EVENT and hindrance(s, rules, seat, action) >= 0
-            )
-            t.fuelling |= s.board.cards[t.cards[item]].kind == Kind.RESOURCE
-
-
-@kernel
-def _mission_relief(s: ChampionsState) -> int:
-    """The discount on an ally at the mission: given, or to be had from Mission Team."""
-    team = s.board.cards[s.board.mission_team]
-    return s.board.mission_discount + (2 if team.seat == s.seat and not team.exhausted else 0)
-
-
-@kernel
-def _doubled(s: ChampionsState, rules: ChampionsRules, number: int) -> int:
-    hand = pile(s, Zone.HAND, s.seat)
-    for index in range(hand.count):
-        if face_of(s, rules, hand.cards[index]).doubles == face_of(s, rules, number).aspect:
-            return 1
-    return 0
+        face = face_of(s, rules, t.cards[item])
+        if t.chosen >> item & 1 and face.kind == kind:
+            if kind == Kind.RESOURCE or hindrance(s, rules, s.seat, face.action) >= 0:
+                return True
+    return False
 
 
 @kernel

@@ -2,18 +2,15 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits
-from evenodds.games.champions.bot.mind import DECISIVE, POINT, Thoughts, Weights
-from evenodds.games.champions.legality import has_room, own_ability
+from evenodds.games.champions.bot.mind import DECISIVE, POINT, Thoughts, Weights, sketch_of
+from evenodds.games.champions.legality import has_double, has_room, own_ability
 from evenodds.games.champions.phrases import holds
 from evenodds.games.champions.reading import (
     face_of,
     has,
-    has_double,
-    heard_in_play,
     hp_left,
     icon_count,
     icon_total,
-    icons_in_play,
     identity,
     pile,
     stat,
@@ -21,6 +18,7 @@ from evenodds.games.champions.reading import (
     table,
     villain_hit_points,
 )
+from evenodds.games.champions.roster import heard_in_play
 from evenodds.games.champions.rounds import escalation
 from evenodds.games.champions.scopes import scope_of
 from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState
@@ -39,6 +37,7 @@ from evenodds.kit.programs import END, listens
 
 BOOST = 2  # what a boost card is expected to add
 MOST_BOOST = 3
+UNKNOWN = -(1 << 30)
 HOPELESS = 13  # threat on a permanent scheme
 LONGEST = 80  # the most rounds that are planned for, in tenths
 MATCH_CHANCE = 45  # that a card matches an icon that is not wild, in percent
@@ -47,7 +46,7 @@ MATCH_CHANCE = 45  # that a card matches an icon that is not wild, in percent
 @inline
 def boost_of(s: ChampionsState, enemy: Card) -> int:
     boosted = enemy.kind == Kind.VILLAIN or has(enemy, Keyword.VILLAINOUS)
-    return BOOST + icons_in_play(s, Stat.AMPLIFY) if boosted else 0
+    return BOOST + s.board.amplify if boosted else 0
 
 
 @kernel
@@ -64,12 +63,29 @@ def _pool_worth(s: ChampionsState, mind: Weights, t: Thoughts, scheme: Card, aft
     """Threat on a permanent scheme matters by the levels that cards in play name, and not far past them."""
     cards, levels, before = table(s), 0, scheme.tokens
     for index in range(cards.count):
-        sketch = t.sketches[s.board.cards[cards.cards[index]].face]
+        sketch = sketch_of(t, s.board.cards[cards.cards[index]].face)
         levels |= sketch.levels if sketch.watches == scheme.face else 0
     if levels == 0:
         return (min(max(before, 1), HOPELESS) - min(max(after, 1), HOPELESS)) * mind.idle_pool
     crossed = count_bits(levels & (4 << min(before, 58)) - 1) - count_bits(levels & (4 << min(after, 58)) - 1)
     return (min(before, HOPELESS) - min(after, HOPELESS)) * mind.pool + crossed * mind.tier
+
+
+@inline
+def _engaged(card: Card) -> bool:
+    return card.kind == Kind.MINION and card.seat >= 0
+
+
+@kernel
+def block_penalty(s: ChampionsState, mind: Weights, t: Thoughts) -> int:
+    """The harm that encounter cards add to an ally's defeat."""
+    if t.block_penalty == UNKNOWN:
+        cards, t.block_penalty = table(s), 0
+        for index in range(cards.count if heard_in_play(s, Trigger.FELL) else 0):
+            card = s.board.cards[cards.cards[index]]
+            if sketch_of(t, card.face).punishes_blocks and not _engaged(card):
+                t.block_penalty -= _pool_worth(s, mind, t, card, card.tokens + 3)
+    return t.block_penalty
 
 
 @kernel
@@ -97,21 +113,19 @@ def _survey_mission(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: 
 
 @kernel
 def survey(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts) -> None:
-    cards, villain = table(s), s.board.cards[s.board.villain]
-    t.planning = t.protected = t.premature = False
-    t.milled = t.block_penalty = t.mission_weight = t.mission_promise = 0
+    cards, villain = s.board.roster.enemies, s.board.cards[s.board.villain]
+    t.planning = t.planned = t.protected = t.premature = False
+    t.block_penalty = UNKNOWN
+    t.milled = t.mission_weight = t.mission_promise = 0
     for seat in range(rules.players):
         t.attacks[seat] = stat(villain, Stat.ATK) + boost_of(s, villain)
         t.schemes[seat] = stat(villain, Stat.SCH) + boost_of(s, villain)
     t.attacks[s.board.first] *= 0 if suffers(villain, Condition.STUNNED) else 1
     for index in range(cards.count):
-        number = cards.cards[index]
-        card = s.board.cards[number]
-        if card.kind == Kind.MINION and card.seat >= 0:
+        card = s.board.cards[cards.cards[index]]
+        if _engaged(card):
             t.attacks[card.seat] += stat(card, Stat.ATK) + boost_of(s, card)
             t.schemes[card.seat] += stat(card, Stat.SCH) + boost_of(s, card)
-        elif t.sketches[card.face].punishes_blocks:
-            t.block_penalty -= _pool_worth(s, mind, t, card, card.tokens + 3)
     if heard_in_play(s, Trigger.WOULD_FALL):
         rescue = own_ability(s, rules, s.board.main_scheme, Trigger.WOULD_FALL)
         scope = scope_of(s.seat, s.board.main_scheme, s.board.villain, 0)
@@ -132,6 +146,7 @@ def survey(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts)
     if s.board.mission:
         _survey_mission(s, rules, mind, t)
         t.rounds_left = max(t.rounds_left, 30 if t.premature else 0)
+    t.turns_left = t.rounds_left // 10 + 1
     t.damage = mind.damage + max(20 - t.rounds_left, 0) * mind.race
     for seat in range(rules.players):
         lacking = min(max(t.attacks[seat] * t.rounds_left // 10 - hp_left(identity(s, seat)), 0), 15)
@@ -174,7 +189,7 @@ def _side_scheme_harm(
         if t.protected:
             return mind.hurry
         harm += POINT
-    return max(harm * mind.side_scheme // 100 + t.sketches[scheme.face].parting, POINT // 2)
+    return max(harm * mind.side_scheme // 100 + sketch_of(t, scheme.face).parting, POINT // 2)
 
 
 @kernel
@@ -203,27 +218,29 @@ def _frailty(mind: Weights, t: Thoughts, seat: int, hit_points: int) -> int:
     )
 
 
+@inline
+def _uses(hit_points: int, cost: int, turns: int) -> int:
+    """How often an ally can use a power with this consequential damage."""
+    if cost > 1:
+        return min((hit_points + cost - 1) // cost, turns)
+    return min(hit_points, turns) if cost else turns
+
+
 @kernel
 def ally_worth(rules: ChampionsRules, mind: Weights, t: Thoughts, ally: Card, hit_points: int) -> int:
     """Its uses that are left, and a last block."""
-    if hit_points <= 0:
-        return 0
-    face, attack, thwart = rules.faces[ally.face], stat(ally, Stat.ATK), stat(ally, Stat.THW)
-    turns = t.rounds_left // 10 + 1
-    attacks = min(
-        (hit_points + face.attack_cost - 1) // face.attack_cost if face.attack_cost else turns, turns
-    )
-    thwarts = min(
-        (hit_points + face.thwart_cost - 1) // face.thwart_cost if face.thwart_cost else turns, turns
-    )
-    uses = (
-        max(attack * attacks, thwart * thwarts) * mind.ally_use * (mind.siege if t.protected else 100) // 100
-    )
-    return uses + t.sketches[ally.face].each_round * min(attacks, 2)
+    face, turns = rules.faces[ally.face], t.turns_left
+    attacks, thwarts = _uses(hit_points, face.attack_cost, turns), _uses(hit_points, face.thwart_cost, turns)
+    worth = max(stat(ally, Stat.ATK) * attacks, stat(ally, Stat.THW) * thwarts) * mind.ally_use
+    if t.protected:
+        worth = worth * mind.siege // 100
+    return worth + sketch_of(t, ally.face).each_round * min(attacks, 2) if hit_points > 0 else 0
 
 
 @kernel
-def health_worth(rules: ChampionsRules, mind: Weights, t: Thoughts, friend: Card, change: int) -> int:
+def health_worth(
+    s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, friend: Card, change: int
+) -> int:
     """Of healing an identity or an ally, or of damage to it if `change` is negative."""
     before = hp_left(friend)
     if change < 0 and friend.status[Condition.TOUGH]:
@@ -231,7 +248,7 @@ def health_worth(rules: ChampionsRules, mind: Weights, t: Thoughts, friend: Card
     after = max(before + min(change, friend.tokens), 0)
     if friend.kind & IDENTITY:
         return _frailty(mind, t, friend.seat, before) - _frailty(mind, t, friend.seat, after)
-    lost = t.block_penalty if after == 0 and friend.zone == Zone.PLAY else 0
+    lost = block_penalty(s, mind, t) if after == 0 and friend.zone == Zone.PLAY else 0
     return (
         ally_worth(rules, mind, t, friend, after)
         - ally_worth(rules, mind, t, friend, before)
@@ -266,7 +283,7 @@ def damage_worth(
     if amount <= 0:
         return 0
     if card.kind & PLAYER_CARD:
-        return health_worth(rules, mind, t, card, -amount)
+        return health_worth(s, rules, mind, t, card, -amount)
     left = hp_left(card)
     if card.status[Condition.TOUGH] and not t.planning:
         return mind.ping - 5 * min(amount, 6)
@@ -301,7 +318,7 @@ def mission_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Th
 def lasting_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, number: int) -> int:
     """Of having a player card in play, or of playing an event in a typical position."""
     card = s.board.cards[number]
-    sketch = t.sketches[card.face]
+    sketch = sketch_of(t, card.face)
     if card.kind == Kind.ALLY:
         entry = sketch.once if card.zone != Zone.PLAY else 0
         return (ally_worth(rules, mind, t, card, hp_left(card)) + entry) * mind.ally // 100

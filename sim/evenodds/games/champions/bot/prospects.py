@@ -10,7 +10,6 @@ from evenodds.engine.compiling import kernel
 from evenodds.games.champions.reading import (
     face_of,
     has,
-    heard_in_play,
     hp_left,
     icon_total,
     pile,
@@ -19,6 +18,7 @@ from evenodds.games.champions.reading import (
     table,
     villain_hit_points,
 )
+from evenodds.games.champions.roster import heard_in_play
 from evenodds.games.champions.rounds import escalation
 from evenodds.games.champions.state import Card, ChampionsRules, ChampionsState
 from evenodds.games.champions.terms import IDENTITY, Condition, Fate, Keyword, Kind, Stat, Trigger, Zone

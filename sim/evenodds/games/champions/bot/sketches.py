@@ -1,9 +1,12 @@
 """Before play: what each card is worth in a typical position, from its numbers and its programs."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass, field
+from functools import lru_cache
 
-from evenodds.games.champions.bot.mind import POINT, Sketch, Thoughts, Weights
+from evenodds.engine.records import as_numpy, new, raw
+from evenodds.errors import InputError
+from evenodds.games.champions.bot.mind import POINT, SKETCHES, Sketch, Sketchbook, Thoughts, Weights
 from evenodds.games.champions.state import ChampionsRules, Face
 from evenodds.games.champions.terms import (
     ENEMY,
@@ -89,6 +92,7 @@ class Sketcher:
             Do.ADD_COUNTERS: 0.6 * mind.card,
         }
         self.mind = mind
+        self.sketches = [new(Sketch) for _ in range(rules.face_count)]
 
     def chain(self, at: int) -> Iterator[Node]:
         """A program's effects, taking the first way at each fork."""
@@ -201,7 +205,7 @@ class Sketcher:
             )
             sketch.each_round += int(worth * rare * FREQUENCY.get(Trigger(ability.trigger), 0.5))
 
-    def note_counted(self, thoughts: Thoughts, hero: Face) -> None:
+    def note_counted(self, hero: Face) -> None:
         """A hero who gets a stat for each card with some trait makes those cards worth more."""
         for index in range(hero.script.first, hero.script.end):
             effect = self.nodes[self.rules.abilities[index].effect]
@@ -211,26 +215,63 @@ class Sketcher:
                 for number in range(1, self.rules.face_count):
                     face = self.rules.faces[number]
                     if face.kind & target.d and face.stats.traits >> self.nodes[target.a].a & 1:
-                        thoughts.sketches[number].each_round += STAT_WORTH.get(Stat(effect.c), 0)
+                        self.sketches[number].each_round += STAT_WORTH.get(Stat(effect.c), 0)
 
-    def note_level(self, thoughts: Thoughts, owner: int, test: Node) -> None:
+    def note_level(self, owner: int, test: Node) -> None:
         """From "the threat on X is at least N"."""
         quantity = self.nodes[self.nodes[test.a].a] if test.op == Test.AT_LEAST else None
         if quantity and quantity.op == Quantity.TOKENS and 0 < self.nodes[test.b].c < 60:
             target = self.nodes[quantity.a]
-            thoughts.sketches[owner].watches = target.a if target.op == Target.NAMED else owner
-            thoughts.sketches[owner].levels |= 1 << self.nodes[test.b].c
+            self.sketches[owner].watches = target.a if target.op == Target.NAMED else owner
+            self.sketches[owner].levels |= 1 << self.nodes[test.b].c
+
+    def sketch_all(self) -> list[Sketch]:
+        rules = self.rules
+        for number, sketch in enumerate(self.sketches):
+            face = rules.faces[number]
+            for index in range(face.script.first, face.script.end):
+                self.add(sketch, face, rules.abilities[index])
+                self.note_level(number, self.nodes[rules.abilities[index].condition])
+            if face.kind == Kind.ALLY and face.stats.keywords >> Keyword.TOUGHNESS & 1:
+                sketch.once += ENCOUNTER
+        for seat in range(rules.players):
+            self.note_counted(rules.faces[rules.heroes[seat].face])
+        return self.sketches
 
 
-def prepare(rules: Any, mind: Weights, thoughts: Thoughts) -> None:
-    sketcher = Sketcher(rules, mind)
-    for number in range(1, rules.face_count):
-        face, sketch = rules.faces[number], thoughts.sketches[number]
-        sketch.once = sketch.each_round = sketch.parting = sketch.on_attack = sketch.on_thwart = 0
-        for index in range(face.script.first, face.script.end):
-            sketcher.add(sketch, face, rules.abilities[index])
-            sketcher.note_level(thoughts, number, rules.nodes[rules.abilities[index].condition])
-        if face.kind == Kind.ALLY and face.stats.keywords >> Keyword.TOUGHNESS & 1:
-            sketch.once += ENCOUNTER
-    for seat in range(rules.players):
-        sketcher.note_counted(thoughts, rules.faces[rules.heroes[seat].face])
+@dataclass(frozen=True)
+class Subject:
+    """What is to be sketched. Two are equal if they agree in all that a `Sketcher` reads."""
+
+    read: tuple[object, ...]
+    rules: ChampionsRules = field(compare=False)
+    mind: Weights = field(compare=False)
+
+
+@lru_cache(maxsize=8)
+def _sketchbook(subject: Subject) -> Sketchbook:
+    book, places = new(Sketchbook), dict[bytes, int]()
+    for number, sketch in enumerate(Sketcher(subject.rules, subject.mind).sketch_all()):
+        place = book.places[number] = places.setdefault(raw(sketch), len(places))
+        if place == SKETCHES:
+            raise InputError(
+                f"heuristic: the content has over {SKETCHES:,} cards of unlike worth, its limit."
+            )
+        book.sketches[place] = sketch
+    return book
+
+
+def prepare(rules: ChampionsRules, mind: Weights, thoughts: Thoughts) -> None:
+    faces = as_numpy(rules.faces)[: rules.face_count]
+    arrays = [as_numpy(rules.nodes)[: rules.node_count], as_numpy(rules.abilities)[: rules.ability_count]]
+    arrays += [
+        faces["kind"],
+        faces["uses"],
+        faces["counters"],
+        faces["script"]["first"],
+        faces["script"]["end"],
+    ]
+    arrays += [faces["stats"]["keywords"], faces["stats"]["traits"]]
+    heroes = [rules.heroes[seat].face for seat in range(rules.players)]
+    read = (*(each.tobytes() for each in arrays), mind.damage, mind.threat, mind.card, *heroes)
+    thoughts.book = _sketchbook(Subject(read, rules, mind))

@@ -1,32 +1,23 @@
 """The order and the worth of what a player can do on a turn."""
 
-from evenodds.engine.choices import first, kind_of, second, third
-from evenodds.engine.compiling import kernel
+from evenodds.engine.choices import Legal, first, kind_of, second, third
+from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.primitives import lowest_bit
 from evenodds.games.champions.bot.appraisal import ability_worth
-from evenodds.games.champions.bot.mind import POINT, Thoughts, Weights
-from evenodds.games.champions.bot.plans import planned
+from evenodds.games.champions.bot.mind import POINT, Thoughts, Weights, sketch_of
+from evenodds.games.champions.bot.plans import plan, plan_has, planned
 from evenodds.games.champions.bot.position import (
     ally_worth,
+    block_penalty,
     boost_of,
     damage_worth,
     health_worth,
     threat_worth,
 )
-from evenodds.games.champions.legality import (
-    own_ability,
-    price,
-)
-from evenodds.games.champions.reading import (
-    count_in,
-    has,
-    hp_left,
-    identity,
-    stat,
-    suffers,
-    table,
-)
+from evenodds.games.champions.legality import form_of, price
+from evenodds.games.champions.reading import allies_of, has, hp_left, identity, stat, suffers
 from evenodds.games.champions.scopes import scope_of
-from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState
+from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState
 from evenodds.games.champions.terms import (
     Choice,
     Condition,
@@ -43,13 +34,14 @@ from evenodds.kit.programs import END
 
 # The order of a turn. Within a rank, the choice that is worth most goes first.
 RANK = 1 << 20
-AFTER_LEAVING, LEAVE, LEFTOVERS, FOLLOW_UP, POWERS, EVENTS, BUILD, ENTER, RECOVER, PREPARE = range(1, 11)
+LAST, AFTER_LEAVING, LEAVE, LEFTOVERS, FOLLOW_UP, POWERS, EVENTS, BUILD, ENTER, RECOVER, PREPARE = range(11)
+NEVER = -1  # the score of a choice that is worse than passing
 
 
 @kernel
-def rest_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts) -> int:
+def _rest_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts) -> int:
     """Of meeting the villain phase as alter-ego, against meeting it as a hero."""
-    seat, cards, villain = s.seat, table(s), s.board.cards[s.board.villain]
+    seat, cards, villain = s.seat, s.board.roster.friends, s.board.cards[s.board.villain]
     you, hero = identity(s, seat), rules.faces[rules.heroes[seat].face]
     alter_ego, blow = rules.faces[hero.back].stats.numbers, stat(villain, Stat.ATK) + boost_of(s, villain)
     damage = t.attacks[seat] + 1 - (blow if you.status[Condition.TOUGH] else 0)
@@ -64,12 +56,12 @@ def rest_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoug
     worth = (
         mind.rest
         + (alter_ego[Stat.HAND_SIZE] - hand) * mind.hand
-        + t.sketches[hero.back].each_round * mind.knack // 100
+        + sketch_of(t, hero.back).each_round * mind.knack // 100
     )
     worth += (
-        max(health_worth(rules, mind, t, you, alter_ego[Stat.REC]) - mind.recover, 0) * mind.respite // 100
+        max(health_worth(s, rules, mind, t, you, alter_ego[Stat.REC]) - mind.recover, 0) * mind.respite // 100
     )
-    worth -= health_worth(rules, mind, t, you, -min(max(damage, 0), hp_left(you))) * mind.shelter // 100
+    worth -= health_worth(s, rules, mind, t, you, -min(max(damage, 0), hp_left(you))) * mind.shelter // 100
     main = s.board.cards[s.board.main_scheme]
     scheming = threat_worth(s, rules, mind, t, main, threat + 1)
     return worth + scheming * mind.exposure // 100
@@ -97,16 +89,19 @@ def _power_worth(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Tho
     else:
         worth, toll = threat_worth(s, rules, mind, t, target, -stat(card, Stat.THW)), face.thwart_cost
     if card.kind != Kind.ALLY:
-        return worth + (health_worth(rules, mind, t, card, -toll) if toll else 0)
-    left, sketch = hp_left(card), t.sketches[card.face]
+        return worth + (health_worth(s, rules, mind, t, card, -toll) if toll else 0)
+    left, sketch = hp_left(card), sketch_of(t, card.face)
     worth += (sketch.on_attack if attacks else sketch.on_thwart) * mind.perk // 100 if worth > 0 else 0
     if card.status[Condition.TOUGH] or face.script.triggers >> Trigger.ROUND_ENDS & 1:
         return worth
     loss = ally_worth(rules, mind, t, card, left) - ally_worth(rules, mind, t, card, left - toll)
     loss = loss * mind.wear // 100
-    if toll >= left and count_in(s, Zone.PLAY, card.seat, Kind.ALLY) <= 2 and not t.leaving:
-        loss += max(mind.last_use - t.block_penalty // 2, 0)
-    return worth - loss - (t.block_penalty if attacks and toll - face.attack_cost >= left else 0)
+    if toll >= left:
+        penalty = block_penalty(s, mind, t)
+        if allies_of(s, card.seat) <= 2 and not t.leaving:
+            loss += max(mind.last_use - penalty // 2, 0)
+        loss += penalty if attacks and toll - face.attack_cost >= left else 0
+    return worth - loss
 
 
 @kernel
@@ -122,95 +117,142 @@ def _uses_hand(rules: ChampionsRules, ability: int) -> bool:
 
 
 @kernel
-def _use_score(
-    s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, number: int, ability: int
-) -> int:
-    op = rules.nodes[rules.abilities[ability].effect].op
-    if op == Do.MISSION_DISCOUNT:
-        for item in range(t.count):
-            if (
-                t.chosen >> item & 1
-                and t.to_mission[item]
-                and t.mission_promise + mind.impatience * s.board.rounds < mind.readiness
-            ):
-                return PREPARE * RANK
-        return -1
-    worth = ability_worth(s, rules, mind, t, scope_of(s.seat, number, NONE, 0), ability)
-    if worth <= 0:
-        return -1
-    if rules.nodes[rules.abilities[ability].when].d == Kind.ALTER_EGO:
-        return RECOVER * RANK + worth
-    if _uses_hand(rules, ability) or op == Do.ATTEMPT or op == Do.TO_HAND:
-        if t.fuelling and t.sketches[s.board.cards[number].face].fuelled:
-            return EVENTS * RANK + worth
-        can_wait = t.leaving and rules.nodes[rules.abilities[ability].when].d == 0
-        return (0 if can_wait else LEFTOVERS) * RANK + worth
-    return (
-        PREPARE if t.sketches[s.board.cards[number].face].early or op == Do.HEAL else EVENTS
-    ) * RANK + worth
-
-
-@kernel
-def _play_score(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, choice: int) -> int:
-    number, item = first(choice), planned(s, t, first(choice))
-    if item < 0 or t.to_mission[item] != (third(choice) != 0):
-        return -1
-    card = s.board.cards[number]
-    sketch, worth = t.sketches[card.face], t.worths[item]
-    if card.kind != Kind.EVENT:
-        anytime = card.zone == Zone.HAND and own_ability(s, rules, number, Trigger.WHEN_PLAYED) == 0
-        if anytime and card.kind == Kind.ALLY and t.leaving:  # the alter-ego may find more to pay with
-            return AFTER_LEAVING * RANK + worth
-        return (PREPARE if card.zone == Zone.DECK else BUILD) * RANK + worth
-    now = ability_worth(s, rules, mind, t, scope_of(s.seat, number, NONE, 0) | t.payment, second(choice))
-    if now <= 0 or (sketch.readies and not identity(s, s.seat).exhausted and now * 2 < worth):
-        return -1
-    if rules.nodes[rules.abilities[second(choice)].when].d == Kind.ALTER_EGO or (
-        sketch.early and price(s, rules, s.seat, number, False) == 0
-    ):
-        return PREPARE * RANK + now
-    if sketch.opener and s.board.players[s.seat].played == 0 and now * 3 >= worth * 2:
-        return PREPARE * RANK + (11 if card.zone == Zone.DECK else 10) * POINT
-    if sketch.early:
-        return BUILD * RANK
-    return (FOLLOW_UP if now < worth or sketch.readies else EVENTS) * RANK + now
-
-
-@kernel
-def turn_score(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, choice: int) -> int:
-    kind, you = kind_of(choice), identity(s, s.seat)
-    if kind == Choice.PLAY:
-        return _play_score(s, rules, mind, t, choice)
-    if kind == Choice.USE:
-        return _use_score(s, rules, mind, t, first(choice), second(choice))
-    if kind == Choice.ATTACK or kind == Choice.THWART:
-        worth = _power_worth(s, rules, mind, t, choice)
-        if worth <= 0 or (
-            you.kind == Kind.HERO
-            and first(choice) == s.board.players[s.seat].identity
-            and _recovers_instead(s, rules, mind, t, worth)
-        ):
-            return -1
-        return (BUILD if second(choice) == NONE and t.hindered else POWERS) * RANK + worth
-    if kind == Choice.RECOVER:
-        worth = health_worth(rules, mind, t, you, stat(you, Stat.REC))
-        return (
-            RECOVER * RANK
-            if (worth > mind.recover and t.rounds_left >= 10) or s.board.players[s.seat].changed_form
-            else -1
-        )
-    if kind == Choice.CHANGE_FORM:
-        if you.kind == Kind.HERO:
-            return LEAVE * RANK if t.leaving else -1
-        return ENTER * RANK if t.rounds_left < 10 or rest_worth(s, rules, mind, t) < mind.stay else -1
-    return 0
-
-
-@kernel
 def _recovers_instead(
     s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, worth: int
 ) -> bool:
     """A hero who is about to change form may keep the basic power for a recovery."""
     you = identity(s, s.seat)
     recovery = rules.faces[rules.faces[you.face].back].stats.numbers[Stat.REC]
-    return t.leaving and health_worth(rules, mind, t, you, recovery) > worth + mind.recover // 2
+    return health_worth(s, rules, mind, t, you, recovery) > worth + mind.recover // 2
+
+
+@kernel
+def _use_rank(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, choice: int) -> int:
+    ability, sketch = second(choice), sketch_of(t, s.board.cards[first(choice)].face)
+    op, form = rules.nodes[rules.abilities[ability].effect].op, form_of(rules, ability)
+    if op == Do.MISSION_DISCOUNT:
+        return PREPARE
+    if form == Kind.ALTER_EGO:
+        return RECOVER
+    if _uses_hand(rules, ability) or op == Do.ATTEMPT or op == Do.TO_HAND:
+        if sketch.fuelled and plan_has(s, rules, mind, t, Kind.RESOURCE):
+            return EVENTS
+        return LAST if t.leaving and form == 0 else LEFTOVERS
+    return PREPARE if sketch.early or op == Do.HEAL else EVENTS
+
+
+@kernel
+def _use_score(
+    s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, choice: int, rank: int
+) -> int:
+    if rules.nodes[rules.abilities[second(choice)].effect].op != Do.MISSION_DISCOUNT:
+        worth = ability_worth(s, rules, mind, t, scope_of(s.seat, first(choice), NONE, 0), second(choice))
+        return rank * RANK + worth if worth > 0 else NEVER
+    if t.mission_promise + mind.impatience * s.board.rounds < mind.readiness:
+        plan(s, rules, mind, t, 0)
+        for item in range(t.count):
+            if t.chosen >> item & 1 and t.to_mission[item]:
+                return rank * RANK
+    return NEVER
+
+
+@kernel
+def _play_rank(s: ChampionsState, rules: ChampionsRules, t: Thoughts, choice: int) -> int:
+    card = s.board.cards[first(choice)]
+    if card.kind != Kind.EVENT:
+        anytime = card.zone == Zone.HAND and rules.faces[card.face].entry == 0
+        if t.leaving and anytime and card.kind == Kind.ALLY:  # the alter-ego may find more to pay with
+            return AFTER_LEAVING
+        return PREPARE if card.zone == Zone.DECK else BUILD
+    if form_of(rules, second(choice)) == Kind.ALTER_EGO:
+        return PREPARE
+    if sketch_of(t, card.face).early:
+        return BUILD if price(s, rules, s.seat, first(choice), False) else PREPARE
+    return EVENTS
+
+
+@inline
+def _may_open(s: ChampionsState, t: Thoughts, card: Card) -> bool:
+    return sketch_of(t, card.face).opener and card.kind == Kind.EVENT and s.board.players[s.seat].played == 0
+
+
+@kernel
+def _play_score(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, choice: int) -> int:
+    plan(s, rules, mind, t, 0)
+    number, item = first(choice), planned(s, t, first(choice))
+    if item < 0 or t.to_mission[item] != (third(choice) != 0):
+        return NEVER
+    card, rank = s.board.cards[number], _play_rank(s, rules, t, choice)
+    sketch, worth = sketch_of(t, card.face), t.worths[item]
+    if card.kind != Kind.EVENT:
+        return rank * RANK + worth
+    now = ability_worth(s, rules, mind, t, scope_of(s.seat, number, NONE, 0) | t.payment, second(choice))
+    if now <= 0 or (sketch.readies and not identity(s, s.seat).exhausted and now * 2 < worth):
+        return NEVER
+    if rank == PREPARE:
+        return PREPARE * RANK + now
+    if _may_open(s, t, card) and now * 3 >= worth * 2:
+        return PREPARE * RANK + (11 if card.zone == Zone.DECK else 10) * POINT
+    if rank == BUILD:
+        return BUILD * RANK
+    return (FOLLOW_UP if now < worth or sketch.readies else EVENTS) * RANK + now
+
+
+@kernel
+def _rank(s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, choice: int) -> int:
+    """The highest rank that the choice can turn out to have."""
+    kind = kind_of(choice)
+    if kind == Choice.ATTACK or kind == Choice.THWART:
+        return BUILD if second(choice) == NONE and plan_has(s, rules, mind, t, Kind.EVENT) else POWERS
+    if kind == Choice.PLAY:
+        return PREPARE if _may_open(s, t, s.board.cards[first(choice)]) else _play_rank(s, rules, t, choice)
+    if kind == Choice.USE:
+        return _use_rank(s, rules, mind, t, choice)
+    if kind == Choice.RECOVER:
+        return RECOVER
+    return LEAVE if identity(s, s.seat).kind == Kind.HERO else ENTER
+
+
+@kernel
+def _score(
+    s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, choice: int, rank: int
+) -> int:
+    kind, you, player = kind_of(choice), identity(s, s.seat), s.board.players[s.seat]
+    if kind == Choice.ATTACK or kind == Choice.THWART:
+        worth = _power_worth(s, rules, mind, t, choice)
+        kept = t.leaving and first(choice) == player.identity and _recovers_instead(s, rules, mind, t, worth)
+        return NEVER if worth <= 0 or kept else rank * RANK + worth
+    if kind == Choice.PLAY:
+        return _play_score(s, rules, mind, t, choice)
+    if kind == Choice.USE:
+        return _use_score(s, rules, mind, t, choice, rank)
+    if kind == Choice.RECOVER:
+        healing = health_worth(s, rules, mind, t, you, stat(you, Stat.REC))
+        wanted = (healing > mind.recover and t.rounds_left >= 10) or player.changed_form
+    elif you.kind == Kind.HERO:
+        wanted = t.leaving
+    else:
+        wanted = t.rounds_left < 10 or _rest_worth(s, rules, mind, t) < mind.stay
+    return rank * RANK if wanted else NEVER
+
+
+@kernel
+def choose_on_turn(s: ChampionsState, rules: ChampionsRules, legal: Legal, mind: Weights, t: Thoughts) -> int:
+    """Appraise the ranks from the top, until none can do better. The first choice is to pass."""
+    free = identity(s, s.seat).kind == Kind.HERO and not s.board.players[s.seat].changed_form
+    t.leaving = free and _rest_worth(s, rules, mind, t) > 0
+    waiting = best = highest = 0
+    for index in range(1, legal.count):
+        t.ranks[index] = _rank(s, rules, mind, t, legal.choices[index])
+        waiting |= 1 << PREPARE - t.ranks[index]
+    while waiting:
+        rank = PREPARE - lowest_bit(waiting)
+        waiting &= waiting - 1
+        if highest >= (rank + 1) * RANK:
+            break
+        for index in range(1, legal.count):
+            if t.ranks[index] == rank:
+                score = _score(s, rules, mind, t, legal.choices[index], rank)
+                if score > highest or (score == highest and index < best):
+                    best, highest = index, score
+    return legal.choices[best]
