@@ -46,11 +46,14 @@ class Board(Table):
         self.s.decks[self.rules.printed.home[self.card(key)]].count -= 1
         hand = self.s.hands[seat]
         hand.cards[hand.count], hand.count = self.card(key), hand.count + 1
+        hand.triggers |= 1 << self.rules.printed.kept_for[self.card(key)]
 
     def roll(self, *faces, at=None):
         if at is not None:
             self.s.position[self.me] = at
-        rig(self.s.dice[self.me], *faces)
+        cup, dice = self.s.dice[self.me], 1 if self.game.name == "rivals" else 2
+        cup.one, cup.other = faces[0], faces[dice - 1]
+        rig(cup.stream, *faces[dice:])
         self.play(self.game.choices.PASS)
         return self.s
 

@@ -8,7 +8,7 @@ from boards import Board, random_positions
 from commands import ROOT
 from evenodds.engine.primitives import clear
 from evenodds.engine.state import NOBODY, Status
-from evenodds.games.classic.estate import refresh, set_level
+from evenodds.games.classic.estate import note_new_owner, set_level
 from evenodds.games.classic.game import GAME
 from evenodds.games.classic.state import HOTEL, Choice, Work
 from evenodds.kit.property.offers import NO_SPACE
@@ -29,7 +29,7 @@ def position(players=2, money=None, owners=None, levels=None, mortgaged=(), **se
     for seat, spaces in (owners or {}).items():
         board.own(seat, *spaces)
     for space in (space for spaces in (owners or {}).values() for space in spaces):
-        refresh(s, board.rules, space)
+        note_new_owner(s, board.rules, space)
     for space, level in (levels or {}).items():
         set_level(s, board.rules, space, level)
     return board

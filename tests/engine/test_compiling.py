@@ -63,6 +63,17 @@ def test_compiled_bit_counts_match_pythons(mask):
     assert bits(mask) == (count_bits(mask), lowest_bit(mask))
 
 
+@kernel
+def divided(number: int, divisor: int) -> tuple[int, int, int, int]:
+    return number // divisor, number % divisor, number // 100, number % 8
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(some.integers(1 - 2**63, 2**63 - 1), some.integers(-(2**63), 2**63 - 1).filter(bool))
+def test_compiled_division_matches_pythons(number, divisor):
+    assert divided(number, divisor) == (*divmod(number, divisor), number // 100, number % 8)
+
+
 def test_the_stream_is_splitmix64():
     assert mix(0x9E3779B97F4A7C15) % 2**64 == 0xE220A8397B1DCDAF  # the first output for seed 0
 

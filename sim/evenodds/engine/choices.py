@@ -58,10 +58,10 @@ def offer_if(legal: Legal, allowed: bool, kind: int, a: int = 0, b: int = 0, c: 
 
 @inline
 def is_legal(legal: Legal, choice: int) -> bool:
-    found = False
-    for index in range(legal.count):  # no early exit, which would be a branch that is hard to predict
-        found |= legal.choices[index] == choice
-    return found
+    for index in range(legal.count):
+        if legal.choices[index] == choice:
+            return True
+    return False
 
 
 @inline

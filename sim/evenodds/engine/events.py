@@ -30,7 +30,7 @@ class Log:
 
     mode: Annotated[Vec[U8], MAX_EVENT_KINDS]
     first_bin: Annotated[Vec[I32], MAX_EVENT_KINDS]
-    last_bin: Annotated[Vec[I32], MAX_EVENT_KINDS]
+    bin_count: Annotated[Vec[I32], MAX_EVENT_KINDS]
     count: I64  # passes `capacity` when events were dropped
     capacity: I64
     events: Span[Event]
@@ -51,12 +51,12 @@ def emit(log: Log, kind: int, seat: int, a: int = 0, b: int = 0, c: int = 0) -> 
 
 @kernel
 def _receive(log: Log, kind: int, seat: int, a: int, b: int, c: int) -> None:
-    if log.mode[kind] & TALLIED and a >= 0:
-        index = log.first_bin[kind] + a
-        if index <= log.last_bin[kind]:
-            log.bins[index].count += 1
-            log.bins[index].total += b
-    if log.mode[kind] & RECORDED:
+    recorded = log.mode[kind] & RECORDED
+    if 0 <= a < log.bin_count[kind]:
+        tallied = log.bins[log.first_bin[kind] + a]
+        tallied.count += 1
+        tallied.total += b
+    if recorded:
         if log.count < log.capacity:
             event = log.events[log.count]
             event.kind, event.seat, event.a, event.b, event.c = kind, seat, a, b, c

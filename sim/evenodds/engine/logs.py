@@ -24,7 +24,7 @@ class Listener:
             tally = game.tallies[name]
             size = len(names[tally.bins]) if isinstance(tally.bins, str) else tally.bins
             log.mode[tally.event] |= TALLIED
-            log.first_bin[tally.event], log.last_bin[tally.event] = used, used + size - 1
+            log.first_bin[tally.event], log.bin_count[tally.event] = used, size
             self._bins[name] = slice(used, used + size)
             used += size
         for kind in record:

@@ -117,7 +117,7 @@ def one_game(game: Game, ask: Callable[..., int]) -> Callable[..., bool]:
             if legal.count > 1:
                 decisions += 1
                 mind = job.minds[s.seat][0]
-                if happens(mind.rng, mind.slips):
+                if mind.slips and happens(mind.rng, mind.slips):
                     choice = any_choice(legal, mind.rng)
                 else:
                     choice = ask(s, rules, legal, mind)

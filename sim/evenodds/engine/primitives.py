@@ -21,6 +21,11 @@ def copy(into: T, source: T) -> None:
     ctypes.memmove(address(into), address(source), ctypes.sizeof(type(source)))  # type: ignore[arg-type]
 
 
+def slide(items: Any, first: int, count: int, to: int) -> None:
+    """Move `count` items of a `Vec` from one index to another. The two stretches may overlap."""
+    items[to : to + count] = items[first : first + count]
+
+
 def words_in(record: Any) -> int:
     return ctypes.sizeof(record) // 8
 

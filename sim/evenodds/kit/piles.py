@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from evenodds.engine.compiling import inline, kernel
+from evenodds.engine.primitives import slide
 from evenodds.engine.records import Vec
 from evenodds.engine.state import Fault, State, fail
 from evenodds.engine.streams import Stream, below
@@ -41,8 +42,7 @@ def put_on_top(s: State, pile: Pile, card: int) -> None:
 @kernel
 def put_on_bottom(s: State, pile: Pile, card: int) -> None:
     put_on_top(s, pile, card)
-    for index in range(pile.count - 1, 0, -1):
-        pile.cards[index] = pile.cards[index - 1]
+    slide(pile.cards, 0, pile.count - 1, 1)
     pile.cards[0] = card
 
 
@@ -59,8 +59,7 @@ def position(pile: Pile, card: int) -> int:
 def take_at(pile: Pile, at: int) -> int:
     card = pile.cards[at]
     pile.count -= 1
-    for index in range(at, pile.count):
-        pile.cards[index] = pile.cards[index + 1]
+    slide(pile.cards, at + 1, max(pile.count - at, 0), at)
     return card
 
 

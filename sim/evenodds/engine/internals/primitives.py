@@ -44,6 +44,14 @@ def _copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
+@_primitive(primitives.slide, types.none)
+def _slide(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    items, stride = args[0], WORD(signature.args[0].stride)
+    first, size, to = (builder.mul(each, stride) for each in args[1:])
+    cgutils.raw_memmove(builder, builder.gep(items, [to]), builder.gep(items, [first]), size, 1)
+    return context.get_dummy_value()
+
+
 @_primitive(primitives.words_in, types.int64)
 def _words_in(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return WORD(signature.args[0].size // 8)

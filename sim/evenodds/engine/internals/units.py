@@ -22,6 +22,7 @@ from numba.core.typing.typeof import typeof_impl
 from evenodds.engine import cache as store
 from evenodds.engine.compiling import Kernel, bounds_checks
 from evenodds.engine.internals import primitives  # noqa: F401 (it registers them)
+from evenodds.engine.internals.context import KernelContext
 from evenodds.engine.internals.loading import cache_key
 from evenodds.engine.internals.pointers import lowerings, typings, widened
 from evenodds.engine.records import U64
@@ -32,6 +33,9 @@ bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 
 for option in (
     "-min-jump-table-entries=16",  # for the short dispatches of rules, branches predict better than a table
+    "-x86-cmov-converter=false",  # what is written without a branch is so for being hard to predict
+    "-enable-ext-tsp-block-placement",  # lays blocks out for fewer jumps
+    "-ext-tsp-apply-without-profile",
     "-unroll-runtime=false",  # only loops of a fixed length are worth unrolling
     "-unroll-allow-partial=false",
 ):
@@ -80,11 +84,8 @@ def install_helpers() -> None:
 
 def _compile(kernel: Kernel, args: tuple[Any, ...], returns: Any) -> Any:
     install_helpers()
-    function, typing, target = kernel.py_func, cpu_target.typing_context, cpu_target.target_context
-    # Numba would refer to a large table by its address, which is wrong in the next process.
-    target = target.subtarget(
-        make_constant_array=target.subtarget(allow_dynamic_globals=False).make_constant_array
-    )
+    function, typing = kernel.py_func, cpu_target.typing_context
+    target = KernelContext.of(cpu_target.target_context)
     flags = compiler.Flags()
     flags.nrt, flags.error_model = False, "numpy"
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True

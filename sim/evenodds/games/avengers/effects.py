@@ -7,10 +7,20 @@ from evenodds.engine.streams import below
 from evenodds.games.avengers.cards import advance_hit
 from evenodds.games.avengers.locations import has_marker
 from evenodds.games.avengers.powers import holds, reactivate, threaten
-from evenodds.games.avengers.state import AvengersRules, AvengersState, Event, Rolling, Task, Threat, Work
-from evenodds.games.avengers.turn import go_to_jail, move, roll_dice
+from evenodds.games.avengers.state import (
+    DIE_SIDES,
+    AvengersRules,
+    AvengersState,
+    Event,
+    Rolling,
+    Task,
+    Threat,
+    Work,
+)
+from evenodds.games.avengers.turn import go_to_jail, move, show_dice
 from evenodds.games.avengers.words import Effect
 from evenodds.kit.agenda import ask, pop, push
+from evenodds.kit.dice import roll_two
 from evenodds.kit.programs import branch_lister, every_branch, program_runner
 from evenodds.kit.property.board import next_among, steps_to
 from evenodds.kit.property.decks import drop_if_finished
@@ -82,7 +92,7 @@ def finish_reroll(s: AvengersState, rules: AvengersRules, log: Log) -> None:
         return
     s.rerolled = True
     if s.rolling == Rolling.DICE:
-        roll_dice(s, s.rerolls, log)
+        show_dice(s, roll_two(s.rerolls, DIE_SIDES), log)
     else:
         s.hero_die = below(s.rerolls, rules.hero_count)
         emit(log, Event.HERO_DIE, s.mover, s.hero_die)

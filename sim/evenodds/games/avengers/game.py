@@ -6,7 +6,7 @@ from evenodds.engine.game import Column, Factor, Game, Lever, Parts, Tally
 from evenodds.engine.strategy import Strategy
 from evenodds.games.avengers import rules
 from evenodds.games.avengers.content import AvengersContent, pack
-from evenodds.games.avengers.heuristic import Weights, heuristic
+from evenodds.games.avengers.heuristic import Weights, heuristic, prepare
 from evenodds.games.avengers.state import ALL_SAVED, AvengersRow, AvengersRules, AvengersState, Choice, Event
 from evenodds.games.avengers.values import evaluate
 from evenodds.games.avengers.words import VOCABULARY
@@ -68,7 +68,9 @@ GAME = Game(
     pack=pack,
     vocabulary=VOCABULARY,
     strategies={
-        "heuristic": Strategy(heuristic, "Keeps a superpower for a moment that is worth it.", Weights)
+        "heuristic": Strategy(
+            heuristic, "Keeps a superpower for a moment that is worth it.", Weights, prepare=prepare
+        )
     },
     search_defaults={"depth": 12, "iterations": 300},
     events=NARRATION,

@@ -1,12 +1,15 @@
 """A practised player: it keeps a superpower for a moment that is worth it, and spends it before GO."""
 
+from typing import Annotated
+
 from evenodds.engine.choices import Legal, first, kind_of, second
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import lowest_bit
-from evenodds.engine.records import I32
+from evenodds.engine.records import I32, Vec
 from evenodds.engine.strategy import Mind, NoScratch, parameter
 from evenodds.games.avengers.locations import can_save, score
 from evenodds.games.avengers.state import (
+    DIE_SIDES,
     AvengersRules,
     AvengersState,
     Choice,
@@ -16,13 +19,12 @@ from evenodds.games.avengers.state import (
     Threat,
     Work,
 )
-from evenodds.games.avengers.turn import DIE_SIDES
 from evenodds.games.avengers.values import income, saving, visiting, weighed
 from evenodds.games.avengers.words import Effect
 from evenodds.kit.agenda import current
 from evenodds.kit.choosing import best_by
 from evenodds.kit.programs import END
-from evenodds.kit.property.board import wrapped
+from evenodds.kit.property.board import MAX_SPACES, wrapped
 
 NEVER = -1 << 30
 
@@ -36,16 +38,21 @@ class Weights(Mind):
     villains_card: I32 = parameter(46, "The harm of drawing a Villains card.", 0, 200)
     jail: I32 = parameter(40, "The harm of jail, besides its fee and the ground lost.", 0, 400)
     stride: I32 = parameter(10, "The worth of being one space nearer to GO.", 0, 30)
+    arrivals: Annotated[Vec[I32], MAX_SPACES]  # what each space is worth, locations aside
+
+
+def prepare(rules: AvengersRules, mind: Weights, scratch: NoScratch) -> None:
+    for space in range(rules.size):
+        jailed = mind.jail + rules.jail_fee + (space - rules.jail) * mind.stride
+        worths = {Kind.SHIELD: mind.shield_card, Kind.VILLAINS: -mind.villains_card, Kind.GO_TO_JAIL: -jailed}
+        mind.arrivals[space] = worths.get(Kind(rules.spaces[space].kind), 0)
 
 
 @inline
 def _landing(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, steps: int) -> int:
     """What it is worth to the seat that the mover goes this far."""
     space = wrapped(s.position[s.mover] + steps, rules.size)
-    kind, jailed = rules.spaces[space].kind, mind.jail + rules.jail_fee + (space - rules.jail) * mind.stride
-    gain = (kind == Kind.SHIELD) * mind.shield_card - (kind == Kind.VILLAINS) * mind.villains_card
-    gain += steps * mind.stride - (kind == Kind.GO_TO_JAIL) * jailed
-    return visiting(s, rules, seat, s.mover, space, gain)
+    return visiting(s, rules, seat, s.mover, space, mind.arrivals[space] + steps * mind.stride)
 
 
 @kernel

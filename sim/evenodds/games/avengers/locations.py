@@ -39,11 +39,13 @@ def can_save(s: AvengersState, rules: AvengersRules, seat: int, space: int) -> b
 
 
 @inline
+def power_up_of(rules: AvengersRules, space: int, whole_set: bool) -> int:
+    return rules.spaces[space].power_up * (1 + whole_set * (rules.set_multiplier - 1))
+
+
+@inline
 def power_up_due(s: AvengersState, rules: AvengersRules, space: int, owner: int) -> int:
-    location = rules.spaces[space]
-    return location.power_up * (
-        1 + holds_all(s.deeds.held[owner], location.group) * (rules.set_multiplier - 1)
-    )
+    return power_up_of(rules, space, holds_all(s.deeds.held[owner], rules.spaces[space].group))
 
 
 @kernel

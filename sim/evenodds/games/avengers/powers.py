@@ -4,8 +4,7 @@ from evenodds.engine.choices import Legal, offer, offer_if
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
-from evenodds.engine.state import NOBODY
-from evenodds.games.avengers.state import AvengersRules, AvengersState, Choice, Event, Task, Work
+from evenodds.games.avengers.state import ABSENT, AvengersRules, AvengersState, Choice, Event, Task, Work
 from evenodds.games.avengers.words import Test, Trigger
 from evenodds.kit.agenda import PROGRAM, ask, pop, push
 from evenodds.kit.programs import END, Node, condition_reader
@@ -77,16 +76,13 @@ def threaten(s: AvengersState, rules: AvengersRules, seat: int, threat: int, at_
 @inline
 def offer_powers(s: AvengersState, rules: AvengersRules, window: Task, legal: Legal) -> None:
     offer(legal, Choice.PASS)
-    copies = s.listeners[Trigger.ALWAYS] >> window.seat & 1 != 0
+    copies = s.listeners[Trigger.ALWAYS] >> window.seat & 1
+    within_reach = 1 << window.seat | copies * (s.active | ABSENT)
     index = rules.listeners[window.trigger]
     while index != END:
         ability = rules.abilities[index]
-        holder = s.seat_of[ability.owner]
-        absent = (holder == NOBODY) & rules.copy_absent_heroes & (rules.heroes[ability.owner].uses > 0)
-        active = (holder != NOBODY) & (s.active >> max(holder, 0) & 1 != 0)
-        usable = (holder == window.seat) | (copies & (absent | active))
         allowed = ability.condition == END or holds(s, rules, window, ability.condition)
-        offer_if(legal, usable & allowed, Choice.USE_POWER, index)
+        offer_if(legal, (s.holder[ability.owner] & within_reach != 0) & allowed, Choice.USE_POWER, index)
         index = ability.next_listener
 
 

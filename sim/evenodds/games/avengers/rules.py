@@ -4,7 +4,7 @@ from evenodds.engine.choices import Legal, first, offer, second
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits
-from evenodds.engine.state import NOBODY, begin_round
+from evenodds.engine.state import NOBODY
 from evenodds.engine.streams import below, start
 from evenodds.games.avengers.cards import advance_hit, advance_villains, choose_villains_card
 from evenodds.games.avengers.effects import (
@@ -24,6 +24,8 @@ from evenodds.games.avengers.powers import (
     use_power,
 )
 from evenodds.games.avengers.state import (
+    ABSENT,
+    DIE_SIDES,
     TRIGGERS,
     AvengersRow,
     AvengersRules,
@@ -35,8 +37,9 @@ from evenodds.games.avengers.state import (
     Threat,
     Work,
 )
-from evenodds.games.avengers.turn import advance_turn
+from evenodds.games.avengers.turn import advance_turn, turn_round
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, push, resolver, resume
+from evenodds.kit.dice import fill_cup
 from evenodds.kit.programs import take_branch
 from evenodds.kit.property.decks import deal, drop_if_finished, redeal_decks
 from evenodds.kit.property.holdings import BANK, convey, offer_each, open_deeds
@@ -80,7 +83,7 @@ resolve = resolver(_advance)
 @kernel
 def _start_dice(s: AvengersState, rules: AvengersRules) -> None:
     for seat in range(rules.players):
-        start(s.dice[seat], s.key, Purpose.DICE, seat)
+        fill_cup(s.dice[seat], s.key, Purpose.DICE, seat, DIE_SIDES, 2)
         start(s.hero_dice[seat], s.key, Purpose.HERO_DIE, seat)
     start(s.rerolls, s.key, Purpose.REROLLS)
     start(s.shouts, s.key, Purpose.SHOUTS)
@@ -98,7 +101,7 @@ def _deal_heroes(s: AvengersState, rules: AvengersRules) -> None:
         hero = rules.named_heroes[seat]
         while hero == NOBODY or s.seat_of[hero] not in (NOBODY, seat):
             hero = below(s.shuffler, rules.hero_count)
-        s.hero[seat], s.seat_of[hero] = hero, seat
+        s.hero[seat], s.seat_of[hero], s.holder[hero] = hero, seat, 1 << seat
         s.power[seat] = max(rules.heroes[hero].start_power + rules.extra_power[seat], 0)
         reactivate(s, rules, seat)
         for trigger in range(TRIGGERS):
@@ -106,6 +109,7 @@ def _deal_heroes(s: AvengersState, rules: AvengersRules) -> None:
     for hero in range(rules.hero_count):
         if rules.copy_absent_heroes and s.seat_of[hero] == NOBODY:
             s.absent_triggers |= rules.heroes[hero].triggers
+            s.holder[hero] = ABSENT * (rules.heroes[hero].uses > 0)
 
 
 @kernel
@@ -115,8 +119,7 @@ def setup(s: AvengersState, rules: AvengersRules, log: Log) -> None:
     _deal_heroes(s, rules)
     deal(s.decks, rules.printed, s.shuffler, s.key, Purpose.DECK)
     open_deeds(s.deeds, rules.locations)
-    begin_round(s, rules)
-    emit(log, Event.ROUND, 0, s.rounds)
+    turn_round(s, rules, True, log)
     push(s, Work.TURN, 0)
     resolve(s, rules, log)
 

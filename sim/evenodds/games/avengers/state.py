@@ -8,12 +8,15 @@ from evenodds.engine.state import Row, Rules
 from evenodds.engine.streams import Stream
 from evenodds.games.avengers.words import Trigger
 from evenodds.kit.agenda import AgendaState, Frame
+from evenodds.kit.dice import Cup
 from evenodds.kit.programs import Ability, Node
 from evenodds.kit.property.board import MAX_SPACES
 from evenodds.kit.property.decks import DECKS, Deck, Printed
 from evenodds.kit.property.holdings import Deeds
 
 SEATS = 6
+DIE_SIDES = 6
+ABSENT = 1 << SEATS
 MAX_HEROES = 32
 MAX_DRAWN = 4
 TRIGGERS = len(Trigger) + 1
@@ -185,13 +188,14 @@ class AvengersState(AgendaState):
     absent_triggers: I8  # bits: those of heroes who are not in play but may be copied
     hero: Annotated[Vec[I8], SEATS]
     seat_of: Annotated[Vec[I8], MAX_HEROES]
+    holder: Annotated[Vec[I8], MAX_HEROES]  # the bit of a hero's seat, or ABSENT if it can be copied
     position: Annotated[Vec[I8], SEATS]
     uses: Annotated[Vec[I8], SEATS]
     powers_used: Annotated[Vec[I32], SEATS]
     power: Annotated[Vec[I64], SEATS]
     deeds: Deeds
     decks: Annotated[Vec[Deck], DECKS]
-    dice: Annotated[Vec[Stream], SEATS]
+    dice: Annotated[Vec[Cup], SEATS]
     hero_dice: Annotated[Vec[Stream], SEATS]
     rerolls: Stream
     shouts: Stream

@@ -3,13 +3,13 @@
 from enum import IntEnum, auto
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.events import STANDING, Log, emit, wants
-from evenodds.engine.state import Status, begin_round, next_seat
-from evenodds.engine.streams import Stream
+from evenodds.engine.events import Log, emit, wants
+from evenodds.engine.state import Status, next_seat
 from evenodds.games.avengers.cards import advance_villains, play_card
 from evenodds.games.avengers.locations import land_on_location, score
 from evenodds.games.avengers.powers import EVERYONE, open_window, reactivate
 from evenodds.games.avengers.state import (
+    DIE_SIDES,
     SHIELD_DECK,
     AvengersRules,
     AvengersState,
@@ -21,11 +21,10 @@ from evenodds.games.avengers.state import (
 )
 from evenodds.games.avengers.words import Trigger
 from evenodds.kit.agenda import push
-from evenodds.kit.dice import roll_two
+from evenodds.kit.dice import throw_two
 from evenodds.kit.property.decks import turn_over
 from evenodds.kit.property.holdings import BANK, pay_what_you_can
-
-DIE_SIDES = 6
+from evenodds.kit.property.rounds import round_turner
 
 
 class Step(IntEnum):
@@ -37,8 +36,8 @@ class Step(IntEnum):
 
 
 @inline
-def roll_dice(s: AvengersState, stream: Stream, log: Log) -> None:
-    s.first_die, s.second_die = roll_two(stream, DIE_SIDES)
+def show_dice(s: AvengersState, faces: tuple[int, int], log: Log) -> None:
+    s.first_die, s.second_die = faces
     emit(log, Event.ROLLS, s.mover, s.first_die, s.second_die)
 
 
@@ -83,17 +82,7 @@ def move(s: AvengersState, rules: AvengersRules, seat: int, steps: int, log: Log
         go_to_jail(s, rules, seat, log)
 
 
-@inline
-def _pass_the_dice(s: AvengersState, rules: AvengersRules, log: Log) -> bool:
-    s.mover = next_seat(rules, s.mover)
-    if s.mover == 0:
-        if wants(log, STANDING):
-            for seat in range(rules.players):
-                emit(log, STANDING, seat, s.rounds, score(s, rules, seat))
-        if not begin_round(s, rules):
-            return False
-        emit(log, Event.ROUND, 0, s.rounds)
-    return True
+turn_round = round_turner(score, Event.ROUND)
 
 
 @inline
@@ -103,8 +92,10 @@ def _one_roll(s: AvengersState, rules: AvengersRules, turn: Task, log: Log) -> N
         emit(log, Event.ROLL_ENDS, s.mover, s.position[s.mover])
         again = s.first_die == s.second_die and not s.jailed >> s.mover & 1
         turn.at = Step.ROLL if again else Step.BEGIN
-        if not again and not _pass_the_dice(s, rules, log):
-            return
+        if not again:
+            s.mover = next_seat(rules, s.mover)
+            if not turn_round(s, rules, s.mover == 0, log):
+                return
     seat = s.mover
     if turn.at == Step.BEGIN:
         s.turns += 1
@@ -117,7 +108,7 @@ def _one_roll(s: AvengersState, rules: AvengersRules, turn: Task, log: Log) -> N
             return
     if turn.at == Step.ROLL:
         s.rolling, s.extra_steps, turn.at = Rolling.DICE, 0, Step.ROLLED
-        roll_dice(s, s.dice[seat], log)
+        show_dice(s, throw_two(s.dice[seat], DIE_SIDES), log)
         if open_window(s, rules, Trigger.ANY_ROLL, EVERYONE):
             return
     if turn.at == Step.ROLLED:

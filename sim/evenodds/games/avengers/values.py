@@ -4,23 +4,33 @@ import math
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
-from evenodds.games.avengers.locations import can_save, power_up_due, score
+from evenodds.games.avengers.locations import can_save, power_up_due, power_up_of, score
 from evenodds.games.avengers.state import AvengersRules, AvengersState
-from evenodds.kit.property.holdings import holds_all
+from evenodds.kit.property.board import MAX_SPACES
+from evenodds.kit.property.holdings import BANK, holds_all
 
-# Visits that one location still gets from all seats, in percent, by how many are unsaved (to 8 or more).
-VISITS = (0, 85, 125, 150, 170, 185, 195, 205, 215)
+# Visits that one location still gets from all seats, in percent, by how many are unsaved.
+VISITS = (0, 85, 125, 150, 170, 185, 195, 205) + (215,) * (MAX_SPACES - 7)
 SPREAD = (65536, 65536, 32768, 21845, 16384, 13107)  # 65536 over the number of rivals
 DECISIVE = 600
 
 
 @inline
+def _whole(s: AvengersState, rules: AvengersRules, seat: int, space: int) -> bool:
+    return holds_all(s.deeds.held[seat] | 1 << space, rules.spaces[space].group)
+
+
+@inline
+def _income(s: AvengersState, rules: AvengersRules, space: int, whole: bool) -> int:
+    """A whole set's extra counts twice, since it raises the other locations too."""
+    visits = VISITS[count_bits(s.deeds.unowned)]
+    return max((2 * power_up_of(rules, space, whole) - rules.spaces[space].power_up) * visits, 0) // 100
+
+
+@inline
 def income(s: AvengersState, rules: AvengersRules, seat: int, space: int) -> int:
     """The power-ups that the location would bring the seat from now to the end."""
-    location = rules.spaces[space]
-    whole = holds_all(s.deeds.held[seat] | 1 << space, location.group)
-    visits = VISITS[min(count_bits(s.deeds.unowned), len(VISITS) - 1)]
-    return max(location.power_up * (1 + whole * 2 * (rules.set_multiplier - 1)) * visits, 0) // 100
+    return _income(s, rules, space, _whole(s, rules, seat, space))
 
 
 @kernel
@@ -43,11 +53,6 @@ def weighed(rules: AvengersRules, seat: int, gainer: int, gain: int) -> int:
     return gain * ((gainer == seat) * (SPREAD[0] + spread) - spread) >> 16
 
 
-@inline
-def _profit(s: AvengersState, rules: AvengersRules, saver: int, space: int, cost: int) -> int:
-    return rules.marker_bonus - cost + income(s, rules, saver, space)
-
-
 @kernel
 def _ending(s: AvengersState, rules: AvengersRules, seat: int, saver: int, cost: int) -> int:
     return DECISIVE if lead(s, rules, seat, saver, rules.marker_bonus - cost) >= 0 else -DECISIVE // 2
@@ -58,7 +63,7 @@ def saving(s: AvengersState, rules: AvengersRules, seat: int, saver: int, space:
     """What it is worth to the seat that `saver` saves the location."""
     if s.deeds.unowned == 1 << space:
         return _ending(s, rules, seat, saver, cost)
-    return weighed(rules, seat, saver, _profit(s, rules, saver, space, cost))
+    return weighed(rules, seat, saver, rules.marker_bonus - cost + income(s, rules, saver, space))
 
 
 @inline
@@ -71,17 +76,17 @@ def visiting(s: AvengersState, rules: AvengersRules, seat: int, mover: int, spac
     saves = (s.deeds.unowned >> space & 1) & can_save(s, rules, mover, space)
     if s.deeds.unowned == saves << space:
         return _ending(s, rules, seat, mover, cost) + weighed(rules, seat, mover, gain)
-    payee = max(owner, 0)
-    due = (owner >= 0) & ~((s.jailed | 1 << mover) >> payee)
-    paid = due * min(power_up_due(s, rules, space, payee), s.power[mover])
-    gain += saves * _profit(s, rules, mover, space, cost) - paid
-    return weighed(rules, seat, mover, gain) + weighed(rules, seat, payee, paid)
+    holder = mover if owner == BANK else owner
+    whole = _whole(s, rules, holder, space)
+    paid = (~(s.jailed | 1 << mover) >> holder & 1) * min(power_up_of(rules, space, whole), s.power[mover])
+    gain += saves * (rules.marker_bonus - cost + _income(s, rules, space, whole)) - paid
+    return weighed(rules, seat, mover, gain) + weighed(rules, seat, holder, paid)
 
 
 @kernel
 def evaluate(s: AvengersState, rules: AvengersRules, seat: int) -> float:
     """Shares by projected final score, spread wider while more of the game is left."""
-    visits = VISITS[min(count_bits(s.deeds.unowned), len(VISITS) - 1)]
+    visits = VISITS[count_bits(s.deeds.unowned)]
     spread, mine, total = 60.0 + 2.0 * visits, 0.0, 0.0
     for each in range(rules.players):
         worth = score(s, rules, each) - score(s, rules, seat) + 40 * s.uses[each]

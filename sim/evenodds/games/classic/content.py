@@ -1,5 +1,6 @@
 """The options and tables of classic Monopoly, and how they are packed into its rules."""
 
+import math
 from typing import Literal
 
 from evenodds.engine.content import REQUIRED, Content, Options, printed_names, setting
@@ -15,7 +16,7 @@ from evenodds.kit.property.offers import space_names
 
 BUILDINGS = ("no house", "1 house", "2 houses", "3 houses", "4 houses", "a hotel")
 SAME_NAME = (
-    "dice_sides", "salary", "jail_fine", "jail_tries", "doubles_to_jail", "houses", "hotels", "interest",
+    "dice_sides", "jail_fine", "jail_tries", "doubles_to_jail", "houses", "hotels", "interest",
     "start_money", "seat_bonus", "money", "building", "mortgages", "trades", "auctions",
 )  # fmt: skip
 
@@ -82,6 +83,8 @@ def pack(content: ClassicContent, rules: ClassicRules) -> Names:
         size=len(track),
         jail=only_space(track, "jail"),
         jackpot=options.free_parking_jackpot,
+        managed=options.building or options.mortgages or options.trades,
+        salary=options.salary * options.money,
         double_go=options.double_salary_on_go,
     )
     _pack_properties(content, rules)
@@ -129,10 +132,13 @@ def _pack_properties(content: ClassicContent, rules: ClassicRules) -> None:
             group=group,
             price=each.price,
             house_cost=each.house_cost,
+            mortgage=each.price // 2,
+            interest=math.ceil(each.price // 2 * content.options.interest / 100),
             rents=each.rents,
         )
     fill(
         rules,
+        top_rent=max((max(each.rents) for each in content.properties.values()), default=0),
         properties=sum(kinds.values()),
         streets=kinds["street"],
         railroads=kinds["railroad"],

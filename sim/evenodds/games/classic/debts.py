@@ -5,7 +5,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.state import NOBODY, finish
-from evenodds.games.classic.estate import hand_over, interest, lifting_cost, raisable, sell_one
+from evenodds.games.classic.estate import hand_over, lifting_cost, raisable, sell_one
 from evenodds.games.classic.state import (
     LAST_PLAYER_LEFT,
     Choice,
@@ -16,9 +16,9 @@ from evenodds.games.classic.state import (
     Work,
 )
 from evenodds.kit.agenda import ask, pop, push
-from evenodds.kit.piles import draw, put_on_top, top
+from evenodds.kit.piles import top
 from evenodds.kit.property.auctions import next_bidder, open_auction, settle
-from evenodds.kit.property.decks import spend_card
+from evenodds.kit.property.decks import give_up_card, keep_card, spend_card
 from evenodds.kit.property.holdings import BANK, pay_what_you_can
 from evenodds.kit.property.offers import NO_SPACE
 
@@ -90,7 +90,8 @@ def _go_bankrupt(
         if creditor == BANK:
             spend_card(s, s.decks, rules.printed, hand, top(hand))
         else:
-            put_on_top(s, s.hands[creditor], draw(hand))
+            keep_card(s, rules.printed, s.hands[creditor], top(hand))
+            give_up_card(rules.printed, hand, top(hand))
     if count_bits(s.solvent) == 1:
         finish(s, LAST_PLAYER_LEFT, s.solvent)
     elif creditor == BANK:
@@ -117,7 +118,7 @@ def advance_inheritance(s: ClassicState, rules: ClassicRules, frame: Task, log: 
     if s.money[frame.seat] >= lifting_cost(rules, frame.space):
         ask(s, frame.seat)
     else:
-        owe(s, rules, frame.seat, BANK, interest(rules, frame.space), frame.space, log)
+        owe(s, rules, frame.seat, BANK, rules.spaces[frame.space].interest, frame.space, log)
 
 
 @kernel

@@ -5,7 +5,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.records import I32
 from evenodds.engine.strategy import Mind, NoScratch, parameter
-from evenodds.games.classic.estate import lifting_cost, mortgage_value, net_worth
+from evenodds.games.classic.estate import lifting_cost, net_worth
 from evenodds.games.classic.state import Choice, ClassicRules, ClassicState, Work
 from evenodds.kit.agenda import current
 from evenodds.kit.choosing import best_by
@@ -36,6 +36,8 @@ class Weights(Mind):
 @kernel
 def _spare(s: ClassicState, rules: ClassicRules, mind: Weights, seat: int) -> int:
     """Money over the reserve. The reserve covers any rent without houses."""
+    if rules.top_rent * mind.caution <= 100 * mind.reserve:
+        return s.money[seat] - mind.reserve
     highest, others = 0, s.built & ~s.deeds.held[seat]
     while others:
         highest = max(highest, s.rent[lowest_bit(others)])
@@ -43,18 +45,14 @@ def _spare(s: ClassicState, rules: ClassicRules, mind: Weights, seat: int) -> in
     return s.money[seat] - max(mind.reserve, highest * mind.caution // 100)
 
 
-@kernel
+@inline
 def _prize(s: ClassicState, rules: ClassicRules, seat: int, space: int) -> int:
     """What a property is worth to the seat: its price, and far more if it completes a group of streets."""
     if space == NO_SPACE:
         return 0
     place = rules.spaces[space]
-    whole = (
-        rules.building
-        and rules.streets >> space & 1
-        and holds_all(s.deeds.held[seat] | 1 << space, place.group)
-    )
-    return place.price // (1 + (s.mortgaged >> space & 1)) + whole * place.rents[BEST_LEVEL] * count_bits(
+    whole = rules.building & rules.streets >> space & holds_all(s.deeds.held[seat] | 1 << space, place.group)
+    return (place.price >> (s.mortgaged >> space & 1)) + whole * place.rents[BEST_LEVEL] * count_bits(
         place.group
     )
 
@@ -92,23 +90,60 @@ def _buys(s: ClassicState, rules: ClassicRules, mind: Weights, space: int) -> bo
 
 
 @kernel
-def _trade_gain(
-    s: ClassicState,
-    rules: ClassicRules,
-    mind: Weights,
-    seat: int,
-    partner: int,
-    takes: int,
-    gives: int,
-    cash: int,
-) -> int:
-    ours = _prize(s, rules, seat, takes) - _prize(s, rules, seat, gives) - cash
-    theirs = _prize(s, rules, partner, gives) - _prize(s, rules, partner, takes) + cash
+def _swap_gains(
+    s: ClassicState, rules: ClassicRules, seat: int, partner: int, takes: int, gives: int
+) -> tuple[int, int]:
+    """What the seat, and its partner, make of an exchange of properties."""
+    ours = _prize(s, rules, seat, takes) - _prize(s, rules, seat, gives)
+    return ours, _prize(s, rules, partner, gives) - _prize(s, rules, partner, takes)
+
+
+@inline
+def _net(s: ClassicState, mind: Weights, ours: int, theirs: int) -> int:
+    """A gain, less the harm of the partner's, which is shared among the pairs of players."""
     seats = count_bits(s.solvent)
-    return ours - theirs * mind.rivalry // (50 * seats * (seats - 1))  # shared among the pairs of players
+    return ours - theirs * mind.rivalry // (50 * seats * (seats - 1))
 
 
 @kernel
+def _trade_worth(s: ClassicState, rules: ClassicRules, mind: Weights, choice: int, hungry: bool) -> int:
+    takes, gives, cash = first(choice), second(choice), third(choice)
+    ours, theirs = _swap_gains(s, rules, s.seat, s.deeds.owner[takes], takes, gives)
+    gain = _net(s, mind, ours - cash, theirs + cash)
+    if gain <= 0:
+        return -1
+    if _net(s, mind, theirs + cash, ours - cash) > 0:
+        return URGENT + gain
+    # Between two, no trade suits both; but the rival may judge otherwise, and a refusal costs nothing.
+    return URGENT // 2 + gain if count_bits(s.solvent) == 2 and not hungry else -1
+
+
+@inline
+def _building_worth(s: ClassicState, rules: ClassicRules, space: int) -> int:
+    place, level = rules.spaces[space], s.level[space]
+    gain = (place.rents[max(level + 1, BEST_LEVEL)] - place.rents[level]) // max(BEST_LEVEL - level, 1)
+    return USEFUL + 100 * gain // max(place.house_cost, 1) + 50 * level * (level < BEST_LEVEL)
+
+
+@inline
+def _business(
+    s: ClassicState, rules: ClassicRules, mind: Weights, choice: int, spare: int, hungry: bool
+) -> int:
+    kind, space = kind_of(choice), first(choice)
+    if kind == Choice.BUILD:
+        return _building_worth(s, rules, space) * (rules.spaces[space].house_cost <= spare)
+    if kind == Choice.LIFT:
+        left, whole = spare - lifting_cost(rules, space), s.monopolies >> space & 1
+        idle = (IDLE + rules.spaces[space].price) * ((left >= mind.nest_egg) & (not hungry))
+        return URGENT * (left >= 0) if whole else idle
+    return (
+        _trade_worth(s, rules, mind, choice, hungry)
+        if kind == Choice.TRADE and third(choice) <= spare
+        else -1
+    )
+
+
+@inline
 def _next_house(s: ClassicState, rules: ClassicRules) -> int:
     """The price of the next house on a street that has fewer than three, or 0."""
     sites = s.sites
@@ -118,50 +153,27 @@ def _next_house(s: ClassicState, rules: ClassicRules) -> int:
 
 
 @kernel
-def _business(
-    s: ClassicState, rules: ClassicRules, mind: Weights, choice: int, spare: int, hungry: bool
-) -> int:
-    seat, kind, space = s.seat, kind_of(choice), first(choice)
-    place, level = rules.spaces[space], s.level[space]
-    if kind == Choice.BUILD:
-        gain = (
-            place.rents[min(max(level + 1, BEST_LEVEL), len(place.rents) - 1)] - place.rents[level]
-        ) // max(BEST_LEVEL - level, 1)
-        return (
-            USEFUL + 100 * gain // max(place.house_cost, 1) + 50 * level * (level < BEST_LEVEL)
-            if place.house_cost <= spare
-            else -1
-        )
-    if kind == Choice.LIFT:
-        left = spare - lifting_cost(rules, space)
-        if s.monopolies >> space & 1:
-            return URGENT if left >= 0 else -1
-        return IDLE + place.price if left >= mind.nest_egg and not hungry else -1
-    partner, cash = s.deeds.owner[space], third(choice)
-    gain = _trade_gain(s, rules, mind, seat, partner, space, second(choice), cash) if cash <= spare else 0
-    if gain <= 0:
-        return -1
-    if _trade_gain(s, rules, mind, partner, seat, second(choice), space, -cash) > 0:
-        return URGENT + gain
-    # Between two, no trade suits both; but the rival may judge otherwise, and a refusal costs nothing.
-    return URGENT // 2 + gain if count_bits(s.solvent) == 2 and not hungry else -1
+def _borrow(s: ClassicState, rules: ClassicRules, legal: Legal, missing: int) -> int:
+    """Mortgage the property that earns least, if all the mortgages together would raise enough."""
+    pawn, least = Choice.PASS.value, URGENT
+    for index in range(1, legal.count):
+        choice = legal.choices[index]
+        if kind_of(choice) == Choice.MORTGAGE:
+            missing -= rules.spaces[first(choice)].mortgage
+            if s.rent[first(choice)] < least:
+                pawn, least = choice, s.rent[first(choice)]
+    return pawn if missing <= 0 else Choice.PASS.value
 
 
 @kernel
 def _manage(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights) -> int:
     spare, needed = _spare(s, rules, mind, s.seat), mind.borrowing * _next_house(s, rules)
-    best, highest, pawn, raised = legal.choices[0], 0, 0, 0
-    for index in range(1, legal.count):
-        choice = legal.choices[index]
-        if kind_of(choice) == Choice.MORTGAGE:
-            raised += mortgage_value(rules, first(choice))
-            if pawn == 0 or s.rent[first(choice)] < s.rent[first(pawn)]:
-                pawn = choice
-        elif spare >= 0:
-            worth = _business(s, rules, mind, choice, spare, needed > 0)
-            if worth > highest:
-                best, highest = choice, worth
-    return pawn if highest == 0 and spare < needed <= spare + raised and needed > 0 else best
+    best, highest = legal.choices[0], 0
+    for index in range(1, legal.count * (spare >= 0)):
+        worth = _business(s, rules, mind, legal.choices[index], spare, needed > 0)
+        if worth > highest:
+            best, highest = legal.choices[index], worth
+    return _borrow(s, rules, legal, needed - spare) if (highest == 0) & (needed > max(spare, 0)) else best
 
 
 @inline
@@ -169,18 +181,15 @@ def _worth(s: ClassicState, rules: ClassicRules, mind: Weights, choice: int) -> 
     seat, kind, space = s.seat, kind_of(choice), first(choice)
     if kind == Choice.ACCEPT:
         trade = s.offer
-        return (
-            2 * _trade_gain(s, rules, mind, seat, trade.proposer, trade.gives, trade.takes, -trade.cash) - 1
-        )
+        ours, theirs = _swap_gains(s, rules, seat, trade.proposer, trade.gives, trade.takes)
+        return 2 * _net(s, mind, ours + trade.cash, theirs - trade.cash) - 1
     if kind == Choice.LIFT:
         return 1 if lifting_cost(rules, space) <= _spare(s, rules, mind, seat) else -1
     if kind == Choice.MORTGAGE:
         return -100 * s.rent[space] // rules.spaces[space].price - IDLE * (s.monopolies >> space & 1)
     if kind == Choice.SELL_BUILDING:
-        place = rules.spaces[space]
-        return -USEFUL - 100 * (place.rents[s.level[space]] - place.rents[s.level[space] - 1]) // max(
-            place.house_cost, 1
-        )
+        place, level = rules.spaces[space], s.level[space]
+        return -USEFUL - 100 * (place.rents[level] - place.rents[level - 1]) // max(place.house_cost, 1)
     return 0
 
 

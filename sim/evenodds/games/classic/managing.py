@@ -5,7 +5,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.classic.debts import inherit
-from evenodds.games.classic.estate import buildable, lifting_cost, mortgageable, refresh
+from evenodds.games.classic.estate import buildable, lifting_cost, mortgageable, note_new_owner
 from evenodds.games.classic.state import Choice, ClassicRules, ClassicState, Event, Task, Work
 from evenodds.kit.agenda import ask, pop, push
 from evenodds.kit.property.holdings import offer_each
@@ -14,56 +14,39 @@ from evenodds.kit.property.offers import NO_SPACE, exchange, propose
 TRADE_PRICES = (0, 1, 2, 4, 8)  # times the price of the street that is wanted
 
 
-@kernel
-def missing_streets(s: ClassicState, rules: ClassicRules, seat: int) -> int:
+@inline
+def missing_streets(s: ClassicState, seat: int) -> int:
     """The streets in rivals' hands that would each complete a group for the seat."""
-    found, held = 0, s.deeds.held[seat]
-    left = held & rules.streets & ~s.monopolies
-    while left:
-        group = rules.spaces[lowest_bit(left)].group
-        left &= ~group
-        found |= (group & ~held) * (count_bits(group & ~held) == 1)
-    return found & ~s.deeds.unowned
+    return s.completing[seat] & ~s.deeds.unowned
 
 
 @inline
 def has_business(s: ClassicState, rules: ClassicRules, seat: int) -> bool:
-    held = s.deeds.held[seat]
-    if not s.may_trade and not held & (s.mortgaged | s.monopolies & ~s.with_hotel):
-        return False
-    return _can_manage(s, rules, seat)
-
-
-@kernel
-def _liftable(s: ClassicState, rules: ClassicRules, seat: int) -> int:
-    found, left = 0, s.deeds.held[seat] & s.mortgaged
-    while left:
-        found |= (lifting_cost(rules, lowest_bit(left)) <= s.money[seat]) << lowest_bit(left)
+    s.may_trade &= missing_streets(s, seat) != 0
+    s.sites = buildable(s, seat)
+    if s.may_trade | (s.sites != 0):
+        return True
+    left = s.deeds.held[seat] & s.mortgaged
+    while left and lifting_cost(rules, lowest_bit(left)) > s.money[seat]:
         left &= left - 1
-    return found
+    return left != 0
 
 
-@kernel
-def _can_manage(s: ClassicState, rules: ClassicRules, seat: int) -> bool:
-    s.may_trade = s.may_trade and missing_streets(s, rules, seat) != 0
-    s.sites = buildable(s, rules, seat)
-    return s.may_trade or s.sites != 0 or _liftable(s, rules, seat) != 0
-
-
-@kernel
+@inline
 def offer_business(s: ClassicState, rules: ClassicRules, frame: Task, legal: Legal) -> None:
     """A mortgage out of debt is only for building, and cannot be lifted in the same turn."""
-    seat = frame.seat
+    seat, money = frame.seat, s.money[frame.seat]
     offer(legal, Choice.PASS)
     left = s.sites
     while left:
-        offer_if(
-            legal, rules.spaces[lowest_bit(left)].house_cost <= s.money[seat], Choice.BUILD, lowest_bit(left)
-        )
+        offer_if(legal, rules.spaces[lowest_bit(left)].house_cost <= money, Choice.BUILD, lowest_bit(left))
         left &= left - 1
-    offer_each(legal, Choice.LIFT, _liftable(s, rules, seat) & ~frame.pending)
-    if s.sites:
-        offer_each(legal, Choice.MORTGAGE, mortgageable(s, rules, seat) & ~s.monopolies & ~frame.pending)
+    left = s.deeds.held[seat] & s.mortgaged & ~frame.pending
+    while left:
+        offer_if(legal, lifting_cost(rules, lowest_bit(left)) <= money, Choice.LIFT, lowest_bit(left))
+        left &= left - 1
+    pawnable = mortgageable(s, rules, seat) & ~s.monopolies & ~frame.pending
+    offer_each(legal, Choice.MORTGAGE, pawnable * (s.sites != 0))
     if s.may_trade:
         _offer_trades(s, rules, seat, legal)
 
@@ -71,12 +54,12 @@ def offer_business(s: ClassicState, rules: ClassicRules, frame: Task, legal: Leg
 @kernel
 def _offer_trades(s: ClassicState, rules: ClassicRules, seat: int, legal: Legal) -> None:
     """For a street that completes a group: cash, alone or with a street that completes one of the owner's."""
-    wanted = missing_streets(s, rules, seat)
+    wanted = missing_streets(s, seat)
     while wanted:
         takes = lowest_bit(wanted)
         wanted &= wanted - 1
         place = rules.spaces[takes]
-        swaps = missing_streets(s, rules, s.deeds.owner[takes]) & s.deeds.held[seat] & ~place.group
+        swaps = missing_streets(s, s.deeds.owner[takes]) & s.deeds.held[seat] & ~place.group
         for times in TRADE_PRICES:
             cash, left = times * place.price, swaps
             if cash <= min(s.money[seat], ARGUMENT) and legal.count + count_bits(swaps) < MAX_CHOICES:
@@ -104,8 +87,8 @@ def answer_offer(s: ClassicState, rules: ClassicRules, accepted: bool, log: Log)
     if accepted:
         s.trades += 1
         exchange(trade, s.deeds, s.money)
-        refresh(s, rules, trade.takes)
+        note_new_owner(s, rules, trade.takes)
         inherit(s, trade.proposer, 1 << trade.takes)
         if trade.gives != NO_SPACE:
-            refresh(s, rules, trade.gives)
+            note_new_owner(s, rules, trade.gives)
             inherit(s, trade.partner, 1 << trade.gives)

@@ -2,9 +2,8 @@
 
 from evenodds.engine.choices import OPTION, Legal, first, kind_of, offer, second, third
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.events import Log, emit
+from evenodds.engine.events import Log
 from evenodds.engine.primitives import count_bits
-from evenodds.engine.state import begin_round
 from evenodds.engine.streams import below, start
 from evenodds.games.classic.debts import (
     BID_LIMITS,
@@ -21,7 +20,6 @@ from evenodds.games.classic.debts import (
 from evenodds.games.classic.effects import advance_each_player, offer_branches, run_program
 from evenodds.games.classic.estate import (
     build,
-    interest,
     lift,
     mortgage,
     mortgageable,
@@ -39,13 +37,13 @@ from evenodds.games.classic.state import (
     ClassicRow,
     ClassicRules,
     ClassicState,
-    Event,
     Task,
     Work,
 )
-from evenodds.games.classic.turn import advance_turn, leave_jail
+from evenodds.games.classic.turn import advance_turn, leave_jail, turn_round
 from evenodds.games.classic.words import Trigger
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, push, resolver, resume
+from evenodds.kit.dice import fill_cup
 from evenodds.kit.programs import take_branch
 from evenodds.kit.property.auctions import seal
 from evenodds.kit.property.decks import deal, drop_if_finished, offer_cards, redeal_decks, spend_card
@@ -85,7 +83,7 @@ resolve = resolver(_advance)
 def _start_dice(s: ClassicState, rules: ClassicRules) -> None:
     start(s.utility_dice, s.key, UTILITY_ROLLS)
     for seat in range(rules.players):
-        start(s.dice[seat], s.key, DICE, seat)
+        fill_cup(s.dice[seat], s.key, DICE, seat, rules.dice_sides, 2)
 
 
 @kernel
@@ -97,8 +95,7 @@ def setup(s: ClassicState, rules: ClassicRules, log: Log) -> None:
     s.solvent, s.houses, s.hotels = (1 << rules.players) - 1, rules.houses, rules.hotels
     for seat in range(rules.players):
         s.money[seat] = (rules.start_money + seat * rules.seat_bonus) * rules.money
-    begin_round(s, rules)
-    emit(log, Event.ROUND, 0, s.rounds)
+    turn_round(s, rules, True, log)
     push(s, Work.TURN, 0)
     resolve(s, rules, log)
 
@@ -166,7 +163,7 @@ def _act(s: ClassicState, rules: ClassicRules, frame: Task, choice: int, log: Lo
     elif work == Work.BUY:
         begin_auction(s, rules, space, seat, log)
     elif kind == Choice.PASS:
-        owe(s, rules, seat, BANK, interest(rules, space), space, log)
+        owe(s, rules, seat, BANK, rules.spaces[space].interest, space, log)
     elif kind == Choice.BID:
         seal(s.auction, seat, picked)
     elif kind == Choice.PAY_FINE:

@@ -7,6 +7,7 @@ from evenodds.engine.records import I8, I16, I32, I64, U8, Flag, Vec
 from evenodds.engine.state import MAX_SEATS, Row, Rules
 from evenodds.engine.streams import Stream
 from evenodds.kit.agenda import AgendaState, Frame
+from evenodds.kit.dice import Cup
 from evenodds.kit.programs import Ability, Node
 from evenodds.kit.property.auctions import Auction
 from evenodds.kit.property.board import MAX_SPACES
@@ -95,9 +96,9 @@ class SpaceRules:
     group: I64
     price: I16  # or a tax
     house_cost: I16
-    rents: Annotated[
-        Vec[I16], HOTEL + 1
-    ]  # a street's by level; any other's by how many of the group are held
+    mortgage: I16
+    interest: I16
+    rents: Annotated[Vec[I16], HOTEL + 1]  # a street's by level; another's by how many of its group are held
     kind: I8
 
 
@@ -113,12 +114,14 @@ class ClassicRules(Rules):
     auctions: Flag
     jackpot: Flag
     double_go: Flag
+    managed: Flag  # whether there is anything to do at the end of a turn
     dice_sides: I16
     salary: I16
     jail_fine: I16
     houses: I16
     hotels: I16
     interest: I16
+    top_rent: I16  # the highest that is printed
     start_money: I32
     seat_bonus: I32
     properties: I64
@@ -148,11 +151,15 @@ class ClassicState(AgendaState):
     houses: I16  # left in the bank, as are the hotels
     hotels: I16
     jackpot: I64
-    mortgaged: I64  # this and the next three: a bit for each space
+    mortgaged: I64  # this and the next eight: a bit for each space
     built: I64
     with_hotel: I64
     monopolies: I64  # streets of groups that one seat holds whole
+    developed: I64  # streets of groups that have a building
+    house_sites: I64  # where even building would put the next house, or the next hotel
+    hotel_sites: I64
     sites: I64  # where the mover could build next, while it manages its estate
+    completing: Annotated[Vec[I64], MAX_SEATS]  # the streets that would each give a seat a whole group
     position: Annotated[Vec[I8], MAX_SEATS]
     jail_turn: Annotated[Vec[I8], MAX_SEATS]  # 0 if free, or which try for a double comes next
     money: Annotated[Vec[I64], MAX_SEATS]
@@ -164,7 +171,7 @@ class ClassicState(AgendaState):
     offer: Offer
     hands: Annotated[Vec[Hand], MAX_SEATS]
     decks: Annotated[Vec[Deck], DECKS]
-    dice: Annotated[Vec[Stream], MAX_SEATS]
+    dice: Annotated[Vec[Cup], MAX_SEATS]
     utility_dice: Stream
     shuffler: Stream
     frames: Annotated[Vec[Task], 48]

@@ -3,8 +3,8 @@
 from enum import IntEnum, auto
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.events import STANDING, Log, emit, wants
-from evenodds.engine.state import Status, begin_round, next_seat
+from evenodds.engine.events import Log, emit, wants
+from evenodds.engine.state import Status, next_seat
 from evenodds.games.classic.debts import begin_auction, is_solvent, owe
 from evenodds.games.classic.estate import net_worth
 from evenodds.games.classic.managing import has_business
@@ -19,12 +19,13 @@ from evenodds.games.classic.state import (
     Work,
 )
 from evenodds.kit.agenda import PROGRAM, ask, push
-from evenodds.kit.dice import roll_two
+from evenodds.kit.dice import throw_two
 from evenodds.kit.piles import NO_CARD
 from evenodds.kit.property.board import GO
 from evenodds.kit.property.decks import draw_card
 from evenodds.kit.property.holdings import BANK
 from evenodds.kit.property.offers import NO_SPACE
+from evenodds.kit.property.rounds import round_turner
 
 
 class Step(IntEnum):
@@ -56,7 +57,7 @@ def walk(s: ClassicState, rules: ClassicRules, seat: int, steps: int, log: Log) 
     space -= laps * rules.size
     while space >= rules.size:
         space, laps = space - rules.size, laps + 1
-    salary = rules.salary * rules.money * (laps + (rules.double_go and laps and space == GO))
+    salary = rules.salary * (laps + (rules.double_go & (space == GO)))
     s.money[seat] += salary
     s.may_trade |= rules.trades & (laps > 0)
     s.position[seat] = space
@@ -107,20 +108,16 @@ def _land_unowned(s: ClassicState, rules: ClassicRules, seat: int, space: int, l
         begin_auction(s, rules, space, seat, log)
 
 
+turn_round = round_turner(net_worth, Event.ROUND)
+
+
 @inline
 def _pass_the_dice(s: ClassicState, rules: ClassicRules, log: Log) -> bool:
-    seat = next_seat(rules, s.mover)
+    last, seat = s.mover, next_seat(rules, s.mover)
     while not is_solvent(s, seat):
         seat = next_seat(rules, seat)
-    wrapped, s.mover = seat <= s.mover, seat
-    if wrapped:
-        if wants(log, STANDING):
-            for each in range(rules.players):
-                emit(log, STANDING, each, s.rounds, net_worth(s, rules, each))
-        if not begin_round(s, rules):
-            return False
-        emit(log, Event.ROUND, 0, s.rounds)
-    return True
+    s.mover = seat
+    return turn_round(s, rules, seat <= last, log)
 
 
 @kernel
@@ -146,7 +143,7 @@ def _one_roll(s: ClassicState, rules: ClassicRules, turn: Task, log: Log) -> boo
             emit(log, Event.ROLL_ENDS, seat, s.position[seat])
             if s.doubles and is_solvent(s, seat):
                 at = Step.ROLL
-            elif (rules.building | rules.mortgages | rules.trades) and has_business(s, rules, seat):
+            elif rules.managed and has_business(s, rules, seat):
                 turn.at = Step.MANAGED
                 push(s, Work.MANAGE, seat)
                 ask(s, seat)
@@ -164,7 +161,7 @@ def _one_roll(s: ClassicState, rules: ClassicRules, turn: Task, log: Log) -> boo
             return False
     turn.at = Step.LANDED
     if at != Step.FINE_PAID:
-        one, other = roll_two(s.dice[seat], rules.dice_sides)
+        one, other = throw_two(s.dice[seat], rules.dice_sides)
         s.thrown = one + other
         emit(log, Event.ROLLS, seat, one, other, s.money[seat])
         if s.jail_turn[seat]:

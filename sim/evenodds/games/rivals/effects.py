@@ -53,7 +53,7 @@ def _perform(s: RivalsState, rules: RivalsRules, frame: Task, at: int, log: Log)
     elif effect == Effect.COLLECT_FROM_RIVAL:
         hostile = push(s, Work.HOSTILE, seat)
         hostile.effect, hostile.amount = effect, amount
-        contest(s, rules, rival(seat))
+        contest(s, rival(seat))
     elif _targets(s, rules, seat, effect):
         push(s, Work.HOSTILE, seat).effect = effect
         ask(s, seat)

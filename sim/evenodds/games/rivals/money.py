@@ -159,10 +159,12 @@ def most_notes(s: RivalsState, rules: RivalsRules, seat: int) -> int:
 @kernel
 def offer_bids(s: RivalsState, rules: RivalsRules, legal: Legal) -> None:
     most = most_notes(s, rules, s.seat)
-    notes = 0
+    for notes in range(min(most + 1, MOST_BIDS)):
+        offer(legal, Choice.BID, notes)
+    notes = MOST_BIDS
     while notes <= most:
         offer(legal, Choice.BID, notes)
-        notes += 1 if notes < MOST_BIDS else most // MOST_BIDS + 1
+        notes += most // MOST_BIDS + 1
 
 
 @kernel

@@ -43,10 +43,10 @@ def advance_rent(s: RivalsState, rules: RivalsRules, frame: Task, log: Log) -> N
     payer, owner = frame.seat, rival(frame.seat)
     if s.rent == 0 or (frame.at == Rent.TERMS and s.accepted):
         pop(s)
-    elif frame.at < Rent.SKIP and holds_card(rules.printed, s.hands[payer], Trigger.OWES_RENT):
+    elif frame.at < Rent.SKIP and holds_card(s.hands[payer], Trigger.OWES_RENT):
         frame.at = Rent.SKIP
         ask(s, payer)
-    elif frame.at < Rent.MULTIPLIER and holds_card(rules.printed, s.hands[owner], Trigger.IS_OWED_RENT):
+    elif frame.at < Rent.MULTIPLIER and holds_card(s.hands[owner], Trigger.IS_OWED_RENT):
         frame.at = Rent.MULTIPLIER
         ask(s, owner)
     elif (
@@ -95,10 +95,10 @@ def _offer_deals(s: RivalsState, rules: RivalsRules, payer: int, legal: Legal) -
 
 
 @kernel
-def contest(s: RivalsState, rules: RivalsRules, seat: int) -> None:
+def contest(s: RivalsState, seat: int) -> None:
     """Let the seat Just Say No. The caller's next step reads `s.cancelled`."""
     s.cancelled = False
-    if holds_card(rules.printed, s.hands[seat], Trigger.AGAINST_A_CARD):
+    if holds_card(s.hands[seat], Trigger.AGAINST_A_CARD):
         push(s, Work.CONTEST, seat)
         ask(s, seat)
 
@@ -109,4 +109,4 @@ def play_kept(s: RivalsState, rules: RivalsRules, seat: int, card: int, log: Log
     spend_card(s, s.decks, rules.printed, s.hands[seat], card)
     emit(log, Event.PLAYS, seat, card)
     push(s, Work.PLAYED, seat).other = card
-    contest(s, rules, rival(seat))
+    contest(s, rival(seat))

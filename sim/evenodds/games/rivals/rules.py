@@ -39,6 +39,7 @@ from evenodds.games.rivals.state import (
 from evenodds.games.rivals.turn import advance_turn, draw
 from evenodds.games.rivals.words import Trigger
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, push, resolver, resume
+from evenodds.kit.dice import fill_cup
 from evenodds.kit.programs import take_branch
 from evenodds.kit.property.auctions import seal
 from evenodds.kit.property.decks import deal, drop_if_finished, offer_cards, redeal_decks
@@ -74,15 +75,15 @@ resolve = resolver(_advance)
 
 
 @kernel
-def _start_dice(s: RivalsState) -> None:
+def _start_dice(s: RivalsState, rules: RivalsRules) -> None:
     for seat in range(SEATS):
-        start(s.dice[seat], s.key, DICE, seat)
+        fill_cup(s.dice[seat], s.key, DICE, seat, rules.die_sides, 1)
 
 
 @kernel
 def setup(s: RivalsState, rules: RivalsRules, log: Log) -> None:
     resume(s)
-    _start_dice(s)
+    _start_dice(s, rules)
     deal(s.decks, rules.printed, s.shuffler, s.key, SHUFFLES)
     open_deeds(s.deeds, rules.properties)
     s.jailed = NOBODY
@@ -95,7 +96,7 @@ def setup(s: RivalsState, rules: RivalsRules, log: Log) -> None:
 @kernel
 def redeal(s: RivalsState, rules: RivalsRules, seat: int) -> None:
     """Besides the dice and the decks, a rival's sealed limit is hidden."""
-    _start_dice(s)
+    _start_dice(s, rules)
     redeal_decks(s.decks, s.shuffler, s.key, SHUFFLES)
     if s.auction.sealed >> rival(seat) & 1:
         start(s.shuffler, s.key, GUESSES)
@@ -180,7 +181,7 @@ def _act(s: RivalsState, rules: RivalsRules, frame: Task, choice: int, log: Log)
         take_branch(rules, frame, choice)
     else:
         frame.space, frame.other = picked, second(choice)
-        contest(s, rules, rival(seat))
+        contest(s, rival(seat))
 
 
 @kernel

@@ -7,6 +7,7 @@ from evenodds.engine.records import I8, I16, I32, I64, Flag, Vec
 from evenodds.engine.state import Row, Rules
 from evenodds.engine.streams import Stream
 from evenodds.kit.agenda import AgendaState, Frame
+from evenodds.kit.dice import Cup
 from evenodds.kit.programs import Ability, Node
 from evenodds.kit.property.auctions import Auction
 from evenodds.kit.property.board import MAX_SPACES
@@ -148,7 +149,7 @@ class RivalsState(AgendaState):
     offer: Offer
     hands: Annotated[Vec[Hand], SEATS]
     decks: Annotated[Vec[Deck], DECKS]
-    dice: Annotated[Vec[Stream], SEATS]
+    dice: Annotated[Vec[Cup], SEATS]
     shuffler: Stream
     frames: Annotated[Vec[Task], 24]
 

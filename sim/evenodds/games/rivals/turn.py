@@ -1,15 +1,14 @@
 """A turn: one die, and the space."""
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.events import STANDING, Log, emit, wants
+from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import lowest_bit
-from evenodds.engine.state import NOBODY, begin_round
+from evenodds.engine.state import NOBODY
 from evenodds.games.rivals.money import from_bank, has_house, in_full_set, net_worth, rival
 from evenodds.games.rivals.rent import begin_rent
 from evenodds.games.rivals.state import (
     CHANCE,
     COMMUNITY_CHEST,
-    SEATS,
     Event,
     Kind,
     RivalsRules,
@@ -18,14 +17,17 @@ from evenodds.games.rivals.state import (
     Work,
 )
 from evenodds.kit.agenda import PROGRAM, ask, push
-from evenodds.kit.dice import roll
+from evenodds.kit.dice import throw
 from evenodds.kit.piles import NO_CARD
 from evenodds.kit.property.auctions import open_auction
 from evenodds.kit.property.decks import draw_card
 from evenodds.kit.property.holdings import BANK
+from evenodds.kit.property.rounds import round_turner
 
 BOTH = 0b11
 ROLLED, SAT_OUT = 1, 2  # steps of the TURN frame, which begins at 0
+
+_turn_round = round_turner(net_worth, Event.ROUND)
 
 
 @kernel
@@ -97,18 +99,13 @@ def advance_turn(s: RivalsState, rules: RivalsRules, turn: Task, log: Log) -> No
     if turn.at:
         s.mover = rival(s.mover)
     seat = s.mover
-    if seat == 0:
-        if wants(log, STANDING) and s.rounds:
-            for each in range(SEATS):
-                emit(log, STANDING, each, s.rounds, net_worth(s, rules, each))
-        if not begin_round(s, rules):
-            return
-        emit(log, Event.ROUND, 0, s.rounds)
+    if not _turn_round(s, rules, seat == 0, log):
+        return
     s.turns += 1
     if s.jailed == seat:
         s.jailed, turn.at = NOBODY, SAT_OUT
         emit(log, Event.SITS_OUT, seat)
     else:
-        turn.at, face = ROLLED, roll(s.dice[seat], rules.die_sides)
+        turn.at, face = ROLLED, throw(s.dice[seat], rules.die_sides)
         emit(log, Event.ROLLS, seat, face, s.money[seat])
         move(s, rules, seat, face, log)

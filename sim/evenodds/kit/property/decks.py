@@ -8,7 +8,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.content import REQUIRED, Part, setting
 from evenodds.engine.game import Names
 from evenodds.engine.primitives import copy
-from evenodds.engine.records import I8, I16, U64, Vec, fill, new
+from evenodds.engine.records import I8, I16, I64, U64, Vec, fill, new
 from evenodds.engine.state import State
 from evenodds.engine.streams import Stream, start
 from evenodds.errors import InputError
@@ -46,6 +46,7 @@ class Printed:
 class Hand:
     """Cards kept face up."""
 
+    triggers: I64  # a bit for each moment at which one of them can be played
     count: I16
     cards: Annotated[Vec[I8], MAX_KEPT]
 
@@ -124,29 +125,40 @@ def redeal_decks(decks: Vec[Deck], stream: Stream, key: U64, purpose: int) -> No
         redeal_range(deck.cards, deck.count - deck.unseen, deck.count, stream)
 
 
+@inline
+def keep_card(s: State, printed: Printed, hand: Hand, card: int) -> None:
+    put_on_top(s, hand, card)
+    hand.triggers |= 1 << printed.kept_for[card]
+
+
+@kernel
+def give_up_card(printed: Printed, hand: Hand, card: int) -> None:
+    take(hand, card)
+    hand.triggers = 0
+    for index in range(hand.count):
+        hand.triggers |= 1 << printed.kept_for[hand.cards[index]]
+
+
 @kernel
 def draw_card(s: State, decks: Vec[Deck], printed: Printed, number: int, hand: Hand) -> int:
     """The top card, which goes to the hand if it is kept and else to the bottom; or NO_CARD."""
     card = turn_over(decks[number])
     if card != NO_CARD:
         if printed.kept_for[card]:
-            put_on_top(s, hand, card)
+            keep_card(s, printed, hand, card)
         else:
             put_on_bottom(s, decks[number], card)
     return card
 
 
 @inline
-def holds_card(printed: Printed, hand: Hand, trigger: int) -> bool:
-    for index in range(hand.count):
-        if printed.kept_for[hand.cards[index]] == trigger:
-            return True
-    return False
+def holds_card(hand: Hand, trigger: int) -> bool:
+    return hand.triggers >> trigger & 1 != 0
 
 
 @inline
 def offer_cards(legal: Legal, kind: int, printed: Printed, hand: Hand, trigger: int) -> None:
-    for index in range(hand.count):
+    for index in range(hand.count if holds_card(hand, trigger) else 0):
         card = hand.cards[index]
         if printed.kept_for[card] == trigger and not is_legal(legal, choice_of(kind, card)):
             offer(legal, kind, card)
@@ -154,7 +166,7 @@ def offer_cards(legal: Legal, kind: int, printed: Printed, hand: Hand, trigger: 
 
 @kernel
 def spend_card(s: State, decks: Vec[Deck], printed: Printed, hand: Hand, card: int) -> None:
-    take(hand, card)
+    give_up_card(printed, hand, card)
     put_on_bottom(s, decks[printed.home[card]], card)
 
 
