@@ -1,11 +1,7 @@
-"""Timing helpers, and the yardsticks from OpenSpiel."""
+"""A line of the table, the yardsticks from OpenSpiel, and speeds in this process."""
 
-import json
 import os
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import cache
@@ -17,25 +13,35 @@ import pyspiel
 import evenodds
 
 CONNECT_FOUR = str(Path(__file__).with_name("connect_four.py"))
-SECONDS = 1.0  # for each timed run
-REPEATS = 3
+SECONDS = 2.0  # for each timed run
+REPEATS = 5
 UCT = 2.0
 
 
 class Line(NamedTuple):
-    what: str
-    measured: str
+    what: object
+    python: object = ""
+    command: object = ""
     ratio: str = ""
     target: str = ""
-    met: bool | None = None
+    met: bool = True
 
     def __str__(self) -> str:
-        verdict = {True: "met", False: "**missed**", None: ""}[self.met]
-        return f"| {self.what} | {self.measured} | {self.ratio} | {f'{self.target}: {verdict}' if self.target else ''} |"
+        verdict = f"{self.target}: {'met' if self.met else '**missed**'}" if self.target else ""
+        return f"| {self.what} | {self.python} | {self.command} | {self.ratio} | {verdict} |"
 
 
-def median_of(measure: Callable[[], float]) -> float:
-    return statistics.median(measure() for _ in range(REPEATS))
+HEADINGS = "| What | Python | Command line | Ratio | Target |\n|---|---|---|---|---|"
+
+
+def short(count: float) -> str:
+    """Three significant figures."""
+    rounded = float(f"{count:.3g}")
+    return f"{rounded / 1e6:g}M" if rounded >= 1e6 else f"{rounded:,g}"
+
+
+def median_of(measure: Callable[[], float], repeats: int = REPEATS) -> float:
+    return statistics.median(measure() for _ in range(repeats))
 
 
 def spiel_bot(name: str, rollouts: int, simulations: int, seed: int = 1) -> Any:
@@ -73,7 +79,7 @@ def sized(game: str, seconds: float = SECONDS, **options: Any) -> int:
 
 def rate(game: str, counted: str = "games", **options: Any) -> float:
     """Per second of wall time on one core, through the Python API, with the result table built."""
-    games = sized(game, **options)
+    games, cores = sized(game, **options), os.sched_getaffinity(0)
 
     def once() -> float:
         began = time.perf_counter()
@@ -81,23 +87,7 @@ def rate(game: str, counted: str = "games", **options: Any) -> float:
         assert len(result.table) == games
         return float(result.data[counted] / (time.perf_counter() - began))
 
-    return median_of(once)
-
-
-class Ran(NamedTuple):
-    seconds: float
-    megabytes: float
-    output: Any
-
-
-def command(*words: object, cold: bool = False) -> Ran:
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as printed:
-        env, began = os.environ | ({"EVENODDS_CACHE": folder} if cold else {}), time.perf_counter()
-        line = [sys.executable, "-m", "evenodds", *map(str, words)]
-        process = subprocess.Popen(line, stdout=printed, stderr=subprocess.DEVNULL, env=env, cwd=folder)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - began, status
-        if status:
-            raise RuntimeError(f"failed: {' '.join(line)}")
-        printed.seek(0)
-        return Ran(seconds, usage.ru_maxrss / 1024, json.load(printed) if "--json" in words else None)
+    os.sched_setaffinity(0, [min(cores)])  # or the table would be filled on a second core
+    speed = median_of(once)
+    os.sched_setaffinity(0, cores)
+    return speed
