@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 import signal
 import time
 
@@ -89,7 +90,7 @@ def test_a_damaged_part_is_played_again(tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_broken_run_goes_on_to_the_same_digest(tmp_path, stop):
-    words = ("run", "pig", "--games", "4e6", "--seed", 5, "--jobs", 1, "--out", tmp_path)
+    words = ("run", "pig", "--set", "goal=10", "--games", "8e6", "--seed", 5, "--jobs", 1, "--out", tmp_path)
     process = start(*words, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     while process.poll() is None and not list(tmp_path.glob("games/*.parquet")):
         time.sleep(0.01)
@@ -101,8 +102,8 @@ def test_a_broken_run_goes_on_to_the_same_digest(tmp_path, stop):
     process.communicate()
 
     resumed = answer(*words)
-    assert 0 < resumed["resumed_games"] < 4_000_000
-    assert resumed["digest"] == pig(games=4_000_000, table=False).digest
+    assert 0 < resumed["resumed_games"] < 8_000_000
+    assert resumed["digest"] == pig(games=8_000_000, set="goal=10", table=False).digest
     assert pd.read_parquet(tmp_path / "games", columns=["index"])["index"].is_monotonic_increasing
 
 
@@ -139,6 +140,27 @@ def test_an_edited_file_of_a_change_is_another_run(tmp_path):
     compare(20)
     with pytest.raises(InputError, match=r"goal\.toml"):
         compare(30)
+
+
+@pytest.fixture
+def released(tmp_path):
+    """`evenodds seats rivals --games 20 --seed 7 --set second_player_bonus=300`, as version 0.1.0 stored it."""
+    return shutil.copytree(ROOT / "tests" / "released" / "format-1" / "run", tmp_path / "run")
+
+
+def test_a_folder_of_format_1_opens(released):
+    games, replayed = pd.read_parquet(released / "games"), evenodds.replay(released, index=12)
+    assert replayed.row == games.iloc[12].to_dict()
+    assert not [note for note in replayed.notes if "stored game" in note]
+    assert evenodds.report(released).seats.win_rate[0] == games.share_1.mean()
+
+
+def test_a_replay_says_when_it_is_not_the_stored_game(released):
+    manifest = json.loads((released / "run.json").read_text())
+    (released / "run.json").write_text(json.dumps(manifest | {"seed": 8}))
+    assert "this is not the stored game" in evenodds.replay(released).notes[0]
+    shutil.rmtree(released / "games")
+    assert "this may not be the stored game" in evenodds.replay(released).notes[0]
 
 
 def test_a_folder_of_a_newer_format_says_so(tmp_path):

@@ -12,6 +12,7 @@ import os
 import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -60,6 +61,23 @@ def read_manifest(path: Path) -> dict[str, Any]:
     return manifest
 
 
+def stored_row(path: Path, index: int) -> dict[str, Any] | None:
+    """Game `index` as the folder has it, if it has that game just once."""
+    import pyarrow.parquet as pq
+
+    names = filter(None, (PART_NAME.fullmatch(file.name) for file in path.glob("games/*.parquet")))
+    parts = [path / "games" / name[0] for name in names if int(name[2]) <= index < int(name[3])]
+    if len(parts) != 1 or not _is_whole(parts[0], parts[0].read_bytes()):
+        return None
+    table = pq.ParquetFile(parts[0]).read()
+    found = np.flatnonzero(table["index"].to_numpy() == index)
+    return dict(table.slice(found[0], 1).to_pylist()[0]) if len(found) == 1 else None
+
+
+def _is_whole(part: Path, data: bytes) -> bool:
+    return part.stem.endswith(digest(data)[:16])
+
+
 def _differences(old: Any, new: Any, key: str = "") -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for name in dict.fromkeys([*old, *new]):
@@ -101,6 +119,8 @@ class Folder:
             raise InputError(f"cannot write to {path}: {error.strerror}.") from None
         self.manifest = read_manifest(path) if (path / MANIFEST).exists() else {}
         self._saved = bool(self.manifest)
+        # On the main thread, Ctrl-C is lost if it lands in a Parquet writer's finaliser.
+        self.writer = stack.enter_context(ThreadPoolExecutor(1))
 
     def claim(self, run: Mapping[str, Any], games: int | None) -> None:
         """Record the run, or make sure that it continues the one that is here."""
@@ -163,7 +183,7 @@ class Parts:
             if first < at or end > self.batch.end or not file.exists():
                 continue
             data = file.read_bytes()
-            if not file.stem.endswith(digest(data)[:16]):
+            if not _is_whole(file, data):
                 file.unlink()
                 continue
             import pyarrow.parquet as pq
@@ -188,8 +208,10 @@ class Parts:
 
     def flush(self) -> None:
         chunks, self._pending, self._flushed = self._pending, [], time.monotonic()
-        if not chunks:
-            return
+        if chunks:
+            self.folder.writer.submit(self._write, chunks).result()
+
+    def _write(self, chunks: Sequence[Chunk]) -> None:
         import pyarrow as pa
         import pyarrow.parquet as pq
 

@@ -13,7 +13,7 @@ from evenodds.engine.records import Flag, as_numpy, new, new_array
 from evenodds.errors import InputError, find, match
 from evenodds.games import built_in_games
 from evenodds.runs.chunks import Machine
-from evenodds.runs.folder import MANIFEST, Folder, read_manifest
+from evenodds.runs.folder import MANIFEST, Folder, read_manifest, stored_row
 from evenodds.runs.runner import Runner
 from evenodds.runs.setup import Request, Setup, restore
 from evenodds.runs.tables import ending_names, to_arrow
@@ -79,6 +79,14 @@ def _is_folder(game: Any) -> bool:
     return is_dir and ((Path(game) / MANIFEST).exists() or not find(str(game), built_in_games()))
 
 
+def _doubts(stored: dict[str, Any] | None, played: dict[str, Any] | None) -> list[str]:
+    """Other code often plays the same games, and the stored row shows whether it has."""
+    if stored and played and all(played.get(name) == stored[name] for name in stored.keys() - {"variant"}):
+        return []
+    verdict = "is not" if stored else "may not be"
+    return [f"The rules or strategy code has changed since this run, and this {verdict} the stored game."]
+
+
 def replay(game: Any, index: int = 0, **given: Any) -> Replay:
     """Narrate game `index` of `seed`. `game` may be a run folder, which supplies the set-up and the seed."""
     known = (*SETUP_OPTIONS, "seed", "out", "progress")
@@ -87,7 +95,7 @@ def replay(game: Any, index: int = 0, **given: Any) -> Replay:
         for name, value in given.items()
         if value not in (None, [], ())
     }
-    index, notes = whole("index", index, 0, MAX_GAMES), []
+    index, notes, manifest = whole("index", index, 0, MAX_GAMES), [], None
     if _is_folder(game):
         manifest = read_manifest(Path(game))
         if not manifest["setup"]:
@@ -102,10 +110,6 @@ def replay(game: Any, index: int = 0, **given: Any) -> Replay:
             )
         if index >= played:
             notes.append(f"The run has only {played:,} games; this is the game that a longer one would play.")
-        if setup.code != manifest["code"]:
-            notes.append(
-                "The rules or strategy code has changed since this run, so this may not be the stored game."
-            )
     else:
         setup = Request.of(game, options).resolve()
         seed = whole("seed", options["seed"], 0, MAX_SEED) if "seed" in options else drawn_seed()
@@ -125,6 +129,8 @@ def replay(game: Any, index: int = 0, **given: Any) -> Replay:
             )
         with runner.progress.compiling(setup.game.name), explained(setup):
             result = runner.backend.aside.submit(tell, setup, seed, index).result()
+        if manifest and setup.code != manifest["code"]:
+            notes += _doubts(stored_row(Path(game), index), result.data["row"])
         result.notes = notes + stand_in_notes(setup)
         if folder:
             folder.write("replay.txt", result.text().encode())
