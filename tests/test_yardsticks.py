@@ -34,8 +34,7 @@ def test_pig_with_four_players():
 
 
 def test_value_iteration_solves_pig():
-    wins, _ = runpy.run_path(OPTIMAL)["solve"](100, 6)
-    assert wins[0, 0] == pytest.approx(0.530592725, abs=1e-8)
+    assert runpy.run_path(OPTIMAL)["solve"](100, 6).wins[0][0] == pytest.approx(0.530592725, abs=1e-8)
 
 
 def test_random_connect_four_agrees_with_openspiel():
