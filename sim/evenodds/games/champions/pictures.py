@@ -6,25 +6,18 @@ import numpy as np
 
 from evenodds.engine.content import printed_name
 from evenodds.engine.game import Observed
-
-SHOWN_CARDS = 15
-THIN_ROUND = 0.02  # a round that fewer of the games reach is left off
+from evenodds.kit.pictures import by_round, ranked
 
 
 def threat_curve(figure: Any, observed: Observed) -> str | None:
-    games, threat = observed.tallies["threat_by_round"]
-    rounds = np.flatnonzero(games > THIN_ROUND * games.max())
+    lines = {
+        "Threat on the main scheme": observed.tallies["threat_by_round"],
+        "A hero's hit points": observed.tallies["hit_points_by_round"],
+    }
+    rounds, (threat, _) = by_round(figure, lines, "Mean, in games still going")
     if not len(rounds):
         return None
-    mean = threat[rounds] / games[rounds]
-    axes = figure.add_subplot()
-    heroes, hit_points = observed.tallies["hit_points_by_round"]
-    axes.plot(rounds, mean, "o-", label="Threat on the main scheme")
-    axes.plot(rounds, hit_points[rounds] / heroes[rounds], "s-", label="A hero's hit points")
-    axes.set(xlabel="After round", ylabel="Mean, in games still going", ylim=(0, None))
-    axes.locator_params(axis="x", integer=True)
-    axes.legend()
-    return f"The main scheme is fullest after round {rounds[mean.argmax()]}, at {mean.max():.1f} threat"
+    return f"The main scheme is fullest after round {rounds[threat.argmax()]}, at {threat.max():.1f} threat"
 
 
 def cards_played(figure: Any, observed: Observed) -> str | None:
@@ -36,11 +29,8 @@ def cards_played(figure: Any, observed: Observed) -> str | None:
     }
     if not rates:
         return None
-    names = sorted(rates, key=rates.__getitem__)[-SHOWN_CARDS:]
-    axes = figure.add_subplot()
-    axes.barh(names, [rates[name] for name in names], color="C0")
-    axes.set(xlabel="Times played in a game")
-    return f"{names[-1]} is played most, {rates[names[-1]]:.1f} times a game"
+    most = ranked(figure, rates, "Times played in a game")[0]
+    return f"{most} is played most, {rates[most]:.1f} times a game"
 
 
 def campaign_curve(figure: Any, observed: Observed) -> str | None:

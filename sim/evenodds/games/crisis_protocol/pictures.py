@@ -13,6 +13,7 @@ from evenodds.games.crisis_protocol.components import INCH, SECURE
 from evenodds.games.crisis_protocol.narration import SQUARES, Event
 from evenodds.games.crisis_protocol.packing import MILLIMETRES
 from evenodds.games.crisis_protocol.schema import CrisisContent
+from evenodds.kit.pictures import by_round, ranked
 
 PANEL = 4  # inches of figure for one view of the table
 COLUMNS = 3
@@ -100,16 +101,10 @@ def positions(figure: Figure, observed: Observed) -> str:
 
 
 def race(figure: Figure, observed: Observed) -> str | None:
-    games = observed.tallies["leader"].counts
-    rounds = np.flatnonzero(20 * games >= observed.games)
+    lines = {"The side that leads": observed.tallies["leader"], "The other side": observed.tallies["trailer"]}
+    rounds, (ahead, behind) = by_round(figure, lines, "Mean points, in games that reach it")
     if not len(rounds):
         return None
-    ahead, behind = (observed.tallies[each].totals[rounds] / games[rounds] for each in ("leader", "trailer"))
-    axes = figure.subplots()
-    axes.plot(rounds, ahead, "o-", label="The side that leads")
-    axes.plot(rounds, behind, "s-", label="The other side")
-    axes.set(xlabel="After round", ylabel="Mean points, in games that reach it", ylim=0, xticks=rounds)
-    axes.legend()
     gap = ahead - behind
     return f"The lead is widest after round {rounds[gap.argmax()]}, at {gap.max():.1f} points"
 
@@ -118,15 +113,9 @@ def _ranked(
     figure: Figure, names: Names, kind: str, totals: Array, games: Array, label: str
 ) -> tuple[str, float]:
     """Bars of a total for each game that had the character or the crisis. Returns the highest."""
-    seen = np.flatnonzero(games)
-    means = totals[seen] / games[seen]
-    order = np.argsort(means)
-    labels = [names[kind][index] for index in seen[order]]
-    axes = figure.subplots()
-    axes.barh(labels, means[order], color="C0")
-    axes.set_xlabel(label)
-    axes.tick_params(axis="y", labelsize=8)
-    return labels[-1], float(means.max())
+    means = {names[kind][index]: totals[index] / games[index] for index in np.flatnonzero(games).tolist()}
+    highest = ranked(figure, means, label)[0]
+    return highest, means[highest]
 
 
 def damage(figure: Figure, observed: Observed) -> str:
