@@ -20,6 +20,7 @@ HOMES = {
             "replay", "run", "seats", "sensitivity", "sweep", "tune",
         )
     },
+    "content": "studies.export",
     "report": "report.designer",
     "strategy": "plugins",
 }  # fmt: skip

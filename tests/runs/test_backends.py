@@ -47,6 +47,13 @@ def test_a_table_that_was_not_kept_is_played_again():
     assert (kept.filter(like="share").sum(axis=1).round(9) == 1).all()
 
 
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_table_can_be_edited(tmp_path, stored):
+    table = evenodds.run("avengers", games=5, out=tmp_path if stored else None).table
+    table.iloc[0] = table.iloc[1]
+    assert table.iloc[0].equals(table.iloc[1])
+
+
 def test_replay_tells_the_game_of_that_row():
     row = evenodds.run("avengers", games=50, seed=3).table.iloc[37]
     told = evenodds.replay("avengers", seed=3, index=37)

@@ -1,9 +1,12 @@
 """Content in TOML, workbooks and CSV, as people save it."""
 
+import runpy
+
 import openpyxl
 import pytest
 
 import evenodds
+from commands import ROOT
 from evenodds import GameError, InputError
 from evenodds.engine.records import raw
 from evenodds.games import built_in_games
@@ -219,3 +222,12 @@ def test_a_designer_edits_a_number_and_adds_a_card(tmp_path, game, capsys):
     )
     assert min(direction * result.low, direction * result.high) > 0
     assert "Compiling" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("game", ["avengers", "rivals", "classic"])
+def test_ten_times_the_cards_are_all_drawn(tmp_path, game):
+    path = runpy.run_path(ROOT / "benchmarks" / "tenfold.py")["write_tenfold"](game, tmp_path / "more.toml")
+    drawn = evenodds.observe(game, content=path, games=500, seed=1).tallies["cards"].counts
+    assert len(drawn) == 10 * len(evenodds.observe(game, games=1).names["card"])
+    assert drawn.all()
+    assert evenodds.check(game, content=path, games=2, seed=1).ok

@@ -17,6 +17,11 @@ def test_seats_finds_pigs_first_player_advantage():
     assert evenodds.seats("pig", strategy="hold", games=50, seed=1).verdict == "undecided"
 
 
+def test_stand_ins_that_were_chosen_to_be_winnable_give_no_verdict():
+    result = evenodds.seats("united", games=200, seed=1, band="1:99")
+    assert (result.verdict, "cannot tell" in result.finding) == ("undecided", True)
+
+
 def test_stopping_does_not_depend_on_jobs():
     one, two = (evenodds.run("pig", precision=0.5, seed=1, jobs=jobs) for jobs in (1, 2))
     assert (one.games, one.digest) == (two.games, two.digest)

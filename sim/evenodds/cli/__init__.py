@@ -1,16 +1,19 @@
 """The `evenodds` command: parse, call the Python function of the same name, print."""
 
+import gc
 import os
 import sys
 
 from evenodds.errors import GameError, InputError
 
 BAD_INPUT, INTERRUPTED, FAILED = 2, 130, 1
+COLLECT_AFTER = 100_000  # new objects; imports and compiling make many, and few of them are garbage
 
 
 def main() -> None:
     # The studies multiply only small matrices; idle BLAS threads would spin on the cores that play.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(COLLECT_AFTER)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     import typer
 
@@ -29,6 +32,7 @@ def main() -> None:
     if status == INTERRUPTED:
         print("Interrupted.", file=sys.stderr, flush=True)
         os._exit(INTERRUPTED)  # without waiting for a compile or a long search on another thread
+    gc.freeze()  # spares the exit a walk over every object
     sys.exit(status)
 
 

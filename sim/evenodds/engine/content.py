@@ -1,7 +1,7 @@
 """A game's numbers as a designer sees them: options, and tables of named rows."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
@@ -73,6 +73,9 @@ class Values(BaseModel):
     def source_of(self, name: str) -> Source | None:
         return self.sources.get(name) or notes(type(self).model_fields[name]).source
 
+    def stand_ins(self) -> list[str]:
+        return [name for name in value_fields(type(self)) if self.source_of(name) == STAND_IN]
+
 
 @cache
 def _annotations(model: type[Values]) -> dict[str, Any]:
@@ -120,6 +123,11 @@ class Entry(Values):
         stated = field.is_required() or getattr(self, name) != field.default
         return self.sources.get(name) or (self.source if stated and name != "enabled" else None)
 
+    def stand_ins(self) -> list[str]:
+        if STAND_IN not in (self.source, *self.sources.values()):
+            return []
+        return [name for name in super().stand_ins() if name != "name"]
+
 
 class Part(Entry):
     """A card or power that can be switched off, to see what it is worth."""
@@ -150,15 +158,6 @@ class Content(BaseModel):
     def table(self, name: str) -> dict[str, Entry]:
         rows: dict[str, Entry] = getattr(self, name)
         return rows
-
-    def cells(self) -> Iterator[tuple[str, Values, str]]:
-        """Every value: its dotted key, the row or options that hold it, and its field."""
-        for name in value_fields(type(self.options)):
-            yield name, self.options, name
-        for table, model in self.table_models().items():
-            for key, row in self.table(table).items():
-                for name in value_fields(model):
-                    yield f"{table}.{key}.{name}", row, name
 
 
 def value_fields(model: type[Values]) -> tuple[str, ...]:

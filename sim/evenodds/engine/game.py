@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evenodds.engine.compiling import kernel
-from evenodds.engine.content import STAND_IN, Content
+from evenodds.engine.content import Content
 from evenodds.engine.editing import Changes, change, overlay
-from evenodds.engine.records import fill, new
+from evenodds.engine.records import fill, new_array
 from evenodds.engine.state import Row, Rules, State
 from evenodds.engine.strategy import Strategy
 from evenodds.errors import match
@@ -188,17 +188,17 @@ class Game:
         return change(change(self.built_in, self.presets[self.preset_name(preset)], by_user=False), changes)
 
     def packed(self, content: Content) -> tuple[Any, Names]:
-        rules, options = new(self.rules), content.options
+        rules, options = new_array(self.rules, 1)[0], content.options  # its spare room costs no memory
         fill(rules, players=options.players, max_rounds=options.max_rounds, side=list(range(options.players)))
         return rules, self.pack(content, rules) or {}
 
     def stand_ins(self, content: Content) -> list[str]:
         """The dotted keys of the invented values that this set-up rests on."""
         used = self.in_play(content) if self.in_play else None
-        return [
-            key
-            for key, row, name in content.cells()
-            if name != "name"
-            and row.source_of(name) == STAND_IN
-            and (used is None or row is content.options or key.rpartition(".")[0] in used)
+        return content.options.stand_ins() + [
+            f"{table}.{key}.{name}"
+            for table in content.table_models()
+            for key, row in content.table(table).items()
+            if used is None or f"{table}.{key}" in used
+            for name in row.stand_ins()
         ]

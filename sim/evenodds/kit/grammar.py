@@ -1,11 +1,14 @@
 """The one grammar of abilities. It finds the clauses; a game's vocabulary reads the phrases."""
 
+import io
 import re
 from functools import cache, lru_cache
 from typing import Any
 
+import lark
 from lark import Lark, Tree, UnexpectedInput
 
+from evenodds.engine import cache as store
 from evenodds.errors import InputError
 
 MAX_LENGTH = 2000
@@ -45,7 +48,13 @@ WORD: /"[^"]+"|[^\s:;,()\[\]{}"]+/
 
 @cache
 def _parser() -> Lark:
-    return Lark(GRAMMAR, parser="lalr", start=["ability", "effects"], g_regex_flags=re.IGNORECASE)
+    """Its tables take longer to build than most runs to play, so they are kept with the compiled code."""
+    key = store.digest(GRAMMAR, lark.__version__)
+    if (saved := store.load(key)) is None:
+        file = io.BytesIO()
+        Lark(GRAMMAR, parser="lalr", start=["ability", "effects"], g_regex_flags=re.IGNORECASE).save(file)
+        store.save(key, saved := file.getvalue())
+    return Lark.load(io.BytesIO(saved))
 
 
 def lines(text: str) -> list[str]:

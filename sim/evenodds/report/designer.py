@@ -28,9 +28,8 @@ MANY_UNFINISHED = 0.01
 def _problems(survey: Survey, factors: list[Result]) -> tuple[list[Problem], list[Result]]:
     """The largest misses of a band, each with a tuned fix."""
     setup, data = survey.setup, survey.seats.data
-    circular = not setup.competitive and setup.game.circular(setup.content)
     found: list[tuple[float, str, str | None]] = []
-    if data["verdict"] in ("unbalanced", "too-easy", "too-hard") and not circular:
+    if data["verdict"] in ("unbalanced", "too-easy", "too-hard"):
         miss = max(
             max(data["band"][0] - each["share"], each["share"] - data["band"][1]) for each in data["judged"]
         )
@@ -108,7 +107,7 @@ def designer_report(study: Study, effort: str | None = None) -> Result:
     survey.study.runner.compile(setup)
     told = study.runner.backend.aside.submit(stories, setup, study.seed, games).result()
     headline = main.finding
-    if CANNOT_TELL in headline:
+    if setup.circular:
         headline = f"{CANNOT_TELL} With ours, {main.data['claim'][0].lower()}{main.data['claim'][1:]}."
     elif (
         robust.data["robustness"] == "robust"

@@ -86,8 +86,7 @@ class Survey:
             standings = Standings(setup, sample.sums[0])
             z = sample.z(standings.comparisons)
             series[label], band = standings.judged(z), standings.band(study)
-            circular = not setup.competitive and setup.game.circular(setup.content)
-            found.append("stand-ins only" if circular else standings.verdict(study, z))
+            found.append("stand-ins only" if setup.circular else standings.verdict(study, z))
             fair = {"fair": standings.fair} if setup.competitive else {}
             rows.append(
                 {

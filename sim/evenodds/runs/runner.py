@@ -12,13 +12,13 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from evenodds.engine.game import Array
 from evenodds.errors import GameError
 from evenodds.runs.backends import Task, open_backend
 from evenodds.runs.chunks import DRAMA_GAMES, Batch, Chunk, Sums, add
 from evenodds.runs.folder import Folder
 from evenodds.runs.progress import Progress
 from evenodds.runs.setup import Setup
+from evenodds.runs.tables import Fields, empty_fields
 from evenodds.runs.vetting import explained, vet
 
 CHUNKS_PER_WAVE = 40  # for each job
@@ -29,7 +29,7 @@ GROWTH = 30  # a chunk is at most this many times the games that were timed
 
 class Played(NamedTuple):
     sums: Sums
-    rows: list[Array]  # of the first set-up, in pieces, if the batch keeps them
+    rows: Fields  # of the first set-up, if the batch keeps them
 
 
 class Pace:
@@ -79,7 +79,10 @@ class Runner:
         return pace.per_game
 
     def play(self, batches: Sequence[Batch]) -> list[Played]:
-        results = [Played({}, []) for _ in batches]
+        results = [
+            Played({}, empty_fields(each.setups[0].game.row, each.end - each.first) if each.keep_rows else {})
+            for each in batches
+        ]
         todo: deque[tuple[int, int, int]] = deque()
         stored = [self.folder.parts_of(batch, batches) if self.folder else None for batch in batches]
         for number, (batch, parts) in enumerate(zip(batches, stored, strict=True)):
@@ -119,8 +122,9 @@ class Runner:
         pace.games, pace.seconds = pace.games + games, pace.seconds + chunk.seconds
         self.kernel_seconds += chunk.seconds
         add(result.sums, chunk.sums)
-        if batch.keep_rows and chunk.rows:
-            result.rows.append(chunk.rows[0])
+        if chunk.rows:
+            for name, field in result.rows.items():
+                field[chunk.first - batch.first : chunk.end - batch.first] = chunk.rows[0][name]
         self.progress.advance(games)
 
     def _wave(
@@ -139,7 +143,7 @@ class Runner:
             tasks.append((batch, first, first + size))
             seconds += size * variants * pace.per_game
             rows += size * variants * batch.keep_rows
-            if (not settled and seconds < self.backend.chunk_seconds) or not pace.games:
+            if not todo or not pace.games or (not settled and seconds < self.backend.chunk_seconds):
                 break
             jobs = self.backend.jobs
             if len(tasks) >= jobs * (CHUNKS_PER_WAVE if settled else 1) or (

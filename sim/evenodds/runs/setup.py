@@ -139,10 +139,19 @@ class Setup:
             [seat for seat, each in enumerate(of_seat) if each == side] for side in range(max(of_seat) + 1)
         ]
 
+    @cached_property
+    def stand_ins(self) -> list[str]:
+        return self.game.stand_ins(self.content)
+
     @property
     def competitive(self) -> bool:
         """Whether fairness is the question. With one side, or unlike sides, it is difficulty."""
         return len(self.sides) > 1 and self.game.alike(self.content)
+
+    @property
+    def circular(self) -> bool:
+        """Whether difficulty is the question, and the stand-ins were chosen to answer it."""
+        return not self.competitive and self.game.circular(self.content)
 
     def played_by(self, players: Sequence[Any]) -> "Setup":
         lineup = tuple(catalog.find_player(self.game, each) for each in players)

@@ -1,13 +1,14 @@
 """Result rows as columns: for metrics, Parquet and pandas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from evenodds.engine.game import Array
 from evenodds.engine.loop import OUTCOMES
+from evenodds.engine.records import dtype_of
 from evenodds.engine.state import UNFINISHED
 from evenodds.runs.drama import WHOLE
 from evenodds.runs.setup import Setup
@@ -15,6 +16,7 @@ from evenodds.runs.setup import Setup
 if TYPE_CHECKING:
     import pandas as pd
 
+Fields = dict[str, Array]  # of result rows
 COMMON_COLUMNS = {
     "index": "The game's number within its seed, as `replay --index` takes it.",
     "rounds": "Rounds begun.",
@@ -46,32 +48,32 @@ def entries_of(setup: Setup, per: str) -> Sequence[str]:
     return [str(seat + 1) for seat in range(setup.seats)] if per == "seat" else setup.names[per]
 
 
-def _labels(codes: Array, names: Sequence[str]) -> Any:
-    import pyarrow as pa
+class Labels(NamedTuple):
+    codes: Array  # -1 for none
+    names: list[str]
 
-    width = np.int16 if codes.ndim == 1 else np.int32
+
+def _labels(codes: Array, names: Sequence[str]) -> Labels:
     if codes.ndim == 2:  # a list of names in one cell, such as a squad
         lists, codes = np.unique(codes, axis=0, return_inverse=True)
         names = [", ".join(names[code] for code in each if code >= 0) for each in lists.tolist()]
     unique = {name: code for code, name in enumerate(dict.fromkeys(names))}
-    indexes = np.array([*(unique[name] for name in names), 0], width).take(codes)
-    return pa.DictionaryArray.from_arrays(
-        pa.array(indexes, mask=codes < 0 if codes.min(initial=0) < 0 else None),
-        pa.array(list(unique), pa.string()),
-    )
+    if len(unique) < len(names):
+        codes = np.array([*(unique[name] for name in names), -1], codes.dtype)[codes]
+    return Labels(codes, list(unique))
 
 
-def to_arrow(setup: Setup, rows: Array | Mapping[str, Array], label: str | None = None) -> Any:
-    import pyarrow as pa
+def _columns(setup: Setup, rows: Array | Fields, label: str | None = None) -> dict[str, Array | Labels]:
+    def repeated(name: str) -> Labels:
+        return Labels(np.zeros(len(rows["index"]), np.int8), [name])
 
-    same = np.zeros(len(rows["index"]), np.int8)
-    columns = {"variant": _labels(same, [label])} if label else {}
-    columns |= {name: np.ascontiguousarray(rows[name]) for name in ("index", "rounds", "turns", "decisions")}
+    columns: dict[str, Array | Labels] = {"variant": repeated(label)} if label else {}
+    columns |= {name: rows[name] for name in ("index", "rounds", "turns", "decisions")}
     columns["ending"] = _labels(rows["ending"], ending_names(setup))
     shares = seat_shares(setup) / WHOLE
     for seat, player in enumerate(setup.players):
-        columns[f"strategy_{seat + 1}"] = _labels(same, [str(player)])
-        columns[f"share_{seat + 1}"] = shares[:, seat].take(rows["winners"])
+        columns[f"strategy_{seat + 1}"] = repeated(str(player))
+        columns[f"share_{seat + 1}"] = shares[:, seat][rows["winners"]]
     for name, column in setup.game.columns.items():
         entries = enumerate(entries_of(setup, column.per)) if column.per else ()
         cells = (
@@ -80,13 +82,42 @@ def to_arrow(setup: Setup, rows: Array | Mapping[str, Array], label: str | None 
             else {name: rows[name]}
         )
         for heading, values in cells.items():
-            columns[heading] = (
-                _labels(values, setup.names[column.names]) if column.names else np.ascontiguousarray(values)
-            )
-    return pa.table(columns)
+            columns[heading] = _labels(values, setup.names[column.names]) if column.names else values
+    return columns
 
 
-def to_frame(setup: Setup, pieces: Sequence[Array]) -> "pd.DataFrame":
-    joined = {name: np.concatenate([each[name] for each in pieces]) for name in pieces[0].dtype.names or ()}
-    frame: pd.DataFrame = to_arrow(setup, joined).to_pandas(split_blocks=True)
-    return frame
+def to_arrow(setup: Setup, rows: Array, label: str | None = None) -> Any:
+    import pyarrow as pa
+
+    def converted(column: Array | Labels) -> Any:
+        if not isinstance(column, Labels):
+            return np.ascontiguousarray(column)
+        codes = pa.array(column.codes.astype(np.int32), mask=column.codes < 0)
+        return pa.DictionaryArray.from_arrays(codes, pa.array(column.names, pa.string()), safe=False)
+
+    return pa.table({name: converted(each) for name, each in _columns(setup, rows, label).items()})
+
+
+def empty_fields(row: Any, count: int) -> Fields:
+    """Room for rows, laid out so that each column of the table is one stretch of memory."""
+    fields = dtype_of(row)
+    return {
+        name: np.empty((count, *fields[name].shape), fields[name].base, order="F")
+        for name in fields.names or ()
+    }
+
+
+def to_frame(setup: Setup, pieces: Sequence[Fields]) -> "pd.DataFrame":
+    """The frame takes over the memory of a single piece."""
+    import pandas as pd
+
+    joined = pieces[0]
+    if len(pieces) > 1:
+        joined = {name: np.concatenate([each[name] for each in pieces]) for name in joined}
+    columns = {
+        name: pd.Categorical.from_codes(each.codes, pd.Index(each.names, dtype=str), validate=False)
+        if isinstance(each, Labels)
+        else each
+        for name, each in _columns(setup, joined).items()
+    }
+    return pd.DataFrame(columns, copy=False)

@@ -10,6 +10,11 @@ from evenodds.studies.reference import reference
 from evenodds.studies.result import Result
 
 
+def content(game: Any, **options: Any) -> Any:
+    """The game's options and tables, after a preset, content files and `set`."""
+    return Request.of(game, options).resolve().content
+
+
 def export(game: Any, path: Any, format: str | None = None, **options: Any) -> Result:
     """Write the game's content: a workbook for `.xlsx`, one file for `.toml`, else a folder of TOML or CSV.
 

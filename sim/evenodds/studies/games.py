@@ -42,7 +42,7 @@ def typed(value: Any) -> str:
 
 def _stand_ins(setup: Setup) -> Sheet:
     rows: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for key in setup.game.stand_ins(setup.content):
+    for key in setup.stand_ins:
         table, _, rest = key.partition(".")
         row, _, column = rest.rpartition(".")
         rows[table if rest else "options"][column or table].append(row)
@@ -103,7 +103,7 @@ def games(game: Any = None, **options: Any) -> Result:
         "strategies": list(strategies),
         "factors": [*declared.factors, "strategy"],
         "metrics": [*RATES, *LENGTHS, *numeric_columns(setup)],
-        "stand_ins": declared.stand_ins(content),
+        "stand_ins": setup.stand_ins,
     }
     sheets = {
         "options": Sheet("Options, for --set", option_rows),

@@ -234,7 +234,7 @@ def matchups(study: Study, factor: Any = None, level: Any = None, strategy: Any 
 def _withhold_circular(result: Result, plans: Sequence[tuple[Setup, tuple[Axis, ...]]]) -> None:
     """No verdict on a difficulty that only echoes the stand-ins."""
     for setup, axes in plans:
-        if not setup.competitive and setup.game.circular(setup.content):
+        if setup.circular:
             for row in result.sheets["rows"].rows:
                 if all(axis.pinned is None or row[axis.name] in axis.pinned for axis in axes):
                     row["verdict"] = "cannot tell without the real values"

@@ -61,7 +61,7 @@ def stand_in_sets(setup: Setup, count: int, seed: int) -> list[Setup]:
     """Complete sets of stand-ins, by Latin hypercube. A column moves together, as a wrong guess would."""
     from scipy.stats import qmc
 
-    found = [(key, places(setup.content, key)[0]) for key in setup.game.stand_ins(setup.content)]
+    found = [(key, places(setup.content, key)[0]) for key in setup.stand_ins]
     ranges = [(key, (place[0], place[-1]), span) for key, place in found if (span := plausible(setup, place))]
     columns = list(dict.fromkeys(column for _, column, _ in ranges))
     if not columns:

@@ -118,7 +118,9 @@ def _fetcher(study: Study, sample: Sample) -> "Callable[[], pd.DataFrame]":
             return pd.read_parquet(path)
         with ExitStack() as stack:
             again = Batch((setup,), seed, sample.games, keep_rows=True)
-            return to_frame(setup, sample.rows or Runner(stack, None, jobs, None, True).play([again])[0].rows)
+            return to_frame(
+                setup, sample.rows or [Runner(stack, None, jobs, None, True).play([again])[0].rows]
+            )
 
     return fetch
 

@@ -84,12 +84,13 @@ def seats(study: Study, table: bool | None = None) -> Result:
             f"{names[worst]} wins {spread(judged[worst])}{among}, against a fair {percent(standings.fair)}"
         )
         claim = claim if standings.decided else "Nobody won any game"
+    verdict = verdicts.UNDECIDED if setup.circular else verdict
     within = f" (tolerance {100 * study.tolerance:g} points)" if setup.competitive else ""
     result.finding = f"{'Turn order' if setup.competitive else 'Difficulty'}: {verdict.replace('-', ' ')}{within}. {claim}."
-    if verdict == verdicts.UNDECIDED and (needed := verdicts.games_needed(judged, *band, standings.games)):
-        result.finding += f" About {round_down(2.5 * max(needed, standings.games)):,} games should settle it."
-    if not setup.competitive and setup.game.circular(setup.content):
+    if setup.circular:
         result.finding += f" {CANNOT_TELL}"
+    elif verdict == verdicts.UNDECIDED and (needed := verdicts.games_needed(judged, *band, standings.games)):
+        result.finding += f" About {round_down(2.5 * max(needed, standings.games)):,} games should settle it."
     if len(set(map(str, setup.lineup))) > 1:
         result.notes.append(
             "The seats have different strategies, so this mixes skill with turn order. `ladder` rotates them."

@@ -16,12 +16,12 @@ from typing import Any, NamedTuple
 
 from evenodds.engine.cache import digest
 from evenodds.engine.editing import parse_changes
-from evenodds.engine.game import Array
 from evenodds.errors import InputError, match
 from evenodds.runs.chunks import Batch, Sums, add
 from evenodds.runs.folder import Folder
 from evenodds.runs.runner import Runner
 from evenodds.runs.setup import Request, Setup, listed
+from evenodds.runs.tables import Fields
 from evenodds.stats.intervals import critical
 from evenodds.studies.result import Result, plain
 
@@ -80,7 +80,7 @@ class Sample(NamedTuple):
     sums: list[Sums]  # of each batch
     games: int  # of each batch
     may_stop: bool
-    rows: list[Array]  # of the first batch, if it keeps them
+    rows: list[Fields]  # of the first batch, a piece for each look, if it keeps them
 
     def z(self, comparisons: int = 1) -> float:
         return critical(comparisons, self.games if self.may_stop else None)
@@ -163,7 +163,7 @@ class Study:
             played = self.runner.play([replace(each, first=sample.games, end=end) for each in batches])
             for sums, more in zip(sample.sums, played, strict=True):
                 add(sums, more.sums)
-            sample.rows.extend(played[0].rows)
+            sample.rows.extend(filter(None, [played[0].rows]))
             sample = sample._replace(games=end)
             if may_stop and settled and settled(sample):
                 break
@@ -174,7 +174,7 @@ class Study:
 
 
 def stand_in_notes(setup: Setup) -> list[str]:
-    keys = setup.game.stand_ins(setup.content)
+    keys = setup.stand_ins
     if not keys:
         return list(setup.game.notes(setup.content))
     where = ", ".join(dict.fromkeys(key.partition(".")[0] for key in keys))
@@ -314,7 +314,7 @@ class Verb:
             "game": setup.game.name,
             "preset": setup.preset,
             "seed": study.seed,
-            "stand_in": bool(setup.game.stand_ins(setup.content)),
+            "stand_in": bool(setup.stand_ins),
             "play_seconds": runner.play_seconds,
             "kernel_seconds": runner.kernel_seconds,
             "resumed_games": runner.resumed_games,

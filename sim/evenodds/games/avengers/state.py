@@ -17,7 +17,7 @@ from evenodds.kit.property.holdings import Deeds
 SEATS = 6
 DIE_SIDES = 6
 ABSENT = 1 << SEATS
-MAX_HEROES = 32
+MAX_HEROES = 64
 MAX_DRAWN = 4
 TRIGGERS = len(Trigger) + 1
 SHIELD_DECK, VILLAINS_DECK = 0, 1
@@ -156,8 +156,8 @@ class AvengersRules(Rules):
     heroes: Annotated[Vec[HeroRules], MAX_HEROES]
     printed: Printed
     listeners: Annotated[Vec[I16], TRIGGERS]
-    abilities: Annotated[Vec[Ability], 128]
-    nodes: Annotated[Vec[Node], 1024]
+    abilities: Annotated[Vec[Ability], 256]
+    nodes: Annotated[Vec[Node], 2048]
 
 
 class Task(Frame):
@@ -181,7 +181,7 @@ class AvengersState(AgendaState):
     cancelled: Flag
     at_stake: I16  # the threat's payment, program or destination
     to_draw: I8
-    drawn: Annotated[Vec[I8], MAX_DRAWN]
+    drawn: Annotated[Vec[I16], MAX_DRAWN]
     jailed: I8  # this and the next two: a bit for each seat
     active: I8
     listeners: Annotated[Vec[I8], TRIGGERS]

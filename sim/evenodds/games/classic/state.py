@@ -131,8 +131,8 @@ class ClassicRules(Rules):
     eventful: I64  # the spaces, other than properties, on which something can happen
     spaces: Annotated[Vec[SpaceRules], MAX_SPACES]
     printed: Printed
-    abilities: Annotated[Vec[Ability], 128]
-    nodes: Annotated[Vec[Node], 1024]
+    abilities: Annotated[Vec[Ability], 256]
+    nodes: Annotated[Vec[Node], 2048]
 
 
 class Task(Frame):

@@ -45,7 +45,6 @@ def odds(
         count = 0.5
     if not count.is_integer():
         raise evenodds.InputError(f"--games: {games!r} is not a whole number.")
-    edits = {"content": content, "set": set, "games": 1, "seed": 1, "jobs": 1}
     result = sampler.odds(
         attacker,
         defender,
@@ -61,7 +60,7 @@ def odds(
         defender_power=defender_power,
         games=int(count),
         seed=secrets.randbelow(10**9) if seed is None else seed,
-        content=evenodds.observe("crisis-protocol", **edits).content if content or set else None,
+        content=evenodds.content("crisis-protocol", content=content, set=set),
     )
     summary = {"mean": result.mean, "low": result.mean - result.margin, "high": result.mean + result.margin}
     print(json.dumps(asdict(result) | summary) if as_json else result)

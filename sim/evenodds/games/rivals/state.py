@@ -120,15 +120,15 @@ class RivalsRules(Rules):
     start_money: Annotated[Vec[I32], SEATS]
     spaces: Annotated[Vec[SpaceRules], MAX_SPACES]
     printed: Printed
-    abilities: Annotated[Vec[Ability], 128]
-    nodes: Annotated[Vec[Node], 1024]
+    abilities: Annotated[Vec[Ability], 256]
+    nodes: Annotated[Vec[Node], 2048]
 
 
 class Task(Frame):
     creditor: I8
     space: I8
-    other: I8  # a second space, or a card
     effect: I8
+    other: I16  # a second space, or a card
     amount: I64
     offered: I64  # the spaces that this debtor has already offered to the rival
 

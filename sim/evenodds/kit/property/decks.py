@@ -18,9 +18,9 @@ from evenodds.kit.piles import NO_CARD, draw, put_on_bottom, put_on_top, redeal_
 from evenodds.kit.programs import END, Script
 
 DECKS = 2
-MAX_KEPT = 30
-MAX_DECK = 120
-MAX_CARDS = 120  # different cards in all of a game's decks
+MAX_KEPT = 100
+MAX_DECK = 200
+MAX_CARDS = 400  # different cards in all of a game's decks
 
 
 class Card(Part):
@@ -31,7 +31,7 @@ class Card(Part):
 class Deck:
     count: I16
     unseen: I16  # the top cards; those under them went there in view of all
-    cards: Annotated[Vec[I8], MAX_DECK]
+    cards: Annotated[Vec[I16], MAX_DECK]
 
 
 class Printed:
@@ -48,7 +48,7 @@ class Hand:
 
     triggers: I64  # a bit for each moment at which one of them can be played
     count: I16
-    cards: Annotated[Vec[I8], MAX_KEPT]
+    cards: Annotated[Vec[I16], MAX_KEPT]
 
 
 def pack_decks(compiler: Compiler, printed: Printed, *, keeps: bool, **tables: Mapping[str, Card]) -> Names:
