@@ -72,12 +72,6 @@ def count_row(totals: Totals, row: Row) -> None:
         totals.lengths[min(row.rounds, COUNTED_ROUNDS - 1)] += 1
 
 
-@kernel
-def count_rows(totals: Totals, rows: Span[Row], count: int) -> None:
-    for index in range(count):
-        count_row(totals, rows[index])
-
-
 @inline
 def by_address(s: State, rules: Rules, legal: Legal, mind: Mind) -> int:
     return call_compiled(mind.function, s, rules, legal, mind, mind.scratch)

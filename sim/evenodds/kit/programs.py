@@ -16,7 +16,6 @@ from evenodds.kit.agenda import Frame, ask, pop
 
 END = 0  # of a program or a list; as a condition, it holds
 FAILS = -1
-MAX_TRIGGERS = 63
 
 
 class Control(IntEnum):

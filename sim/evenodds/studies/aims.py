@@ -8,7 +8,8 @@ from evenodds.errors import InputError, find, match
 from evenodds.runs.setup import Setup, listed
 from evenodds.studies.metrics import Metric, parse_metric, seat_win
 from evenodds.studies.ranges import Knob, knobs_for
-from evenodds.studies.study import Study, ranged
+from evenodds.studies.study import Study
+from evenodds.studies.verb import ranged
 
 SEATS, DIFFICULTY, STRENGTH = "seats", "difficulty", "strength"
 

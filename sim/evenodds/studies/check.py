@@ -7,7 +7,8 @@ from evenodds.runs.conformance import NonconformingError, check_play, check_repe
 from evenodds.runs.setup import Setup
 from evenodds.runs.vetting import explained
 from evenodds.studies.result import Result
-from evenodds.studies.study import Study, Verb
+from evenodds.studies.study import Study
+from evenodds.studies.verb import Verb
 
 CHECKED_GAMES = 30
 PROPERTIES = "determinism, legal choices, termination, array bounds and hidden information"

@@ -18,7 +18,8 @@ from evenodds.studies.metrics import (
     seat_win,
 )
 from evenodds.studies.result import FORMATS, Result, Sheet, cells, spread, triples
-from evenodds.studies.study import Sample, Study, Verb
+from evenodds.studies.study import Sample, Study
+from evenodds.studies.verb import Verb
 
 
 def level_metric(setup: Setup, table: str, row: str) -> Metric | None:

@@ -16,7 +16,8 @@ from evenodds.stats import ratings
 from evenodds.stats.intervals import Estimate, critical, wilson
 from evenodds.studies.result import Result, Sheet, cells, percent, spread, triples
 from evenodds.studies.standings import Standings
-from evenodds.studies.study import Sample, Study, Verb
+from evenodds.studies.study import Sample, Study
+from evenodds.studies.verb import Verb
 
 RUNGS = ("random", "greedy", "heuristic", "search")
 LADDER_GAMES = 10_000

@@ -3,7 +3,8 @@
 from evenodds.engine.game import Observed
 from evenodds.runs.chunks import tallies_of
 from evenodds.studies.result import Result, Sheet
-from evenodds.studies.study import Study, Verb
+from evenodds.studies.study import Study
+from evenodds.studies.verb import Verb
 
 OBSERVED_GAMES = 20_000
 

@@ -19,7 +19,8 @@ from evenodds.runs.setup import Request, Setup, restore
 from evenodds.runs.tables import ending_names, to_arrow
 from evenodds.runs.vetting import explained
 from evenodds.studies.result import Result
-from evenodds.studies.study import MAX_GAMES, MAX_SEED, SETUP_OPTIONS, drawn_seed, stand_in_notes, whole
+from evenodds.studies.study import MAX_GAMES, MAX_SEED
+from evenodds.studies.verb import SETUP_OPTIONS, drawn_seed, stand_in_notes, whole
 
 
 class Replay(Result):

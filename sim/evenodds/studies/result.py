@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
     from evenodds.charts.drawing import Picture
 
-INTERVAL = ("low", "high")
-
 
 def percent(rate: float) -> str:
     return "?" if math.isnan(rate) else f"{rate:.2%}" if 0 < min(rate, 1 - rate) < 0.005 else f"{rate:.1%}"

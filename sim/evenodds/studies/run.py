@@ -12,7 +12,8 @@ from evenodds.runs.runner import Runner
 from evenodds.runs.tables import to_frame
 from evenodds.studies.result import Result, Sheet, number, percent, plain, spread, triples
 from evenodds.studies.standings import Standings
-from evenodds.studies.study import Sample, Study, Verb
+from evenodds.studies.study import Sample, Study
+from evenodds.studies.verb import Verb
 
 if TYPE_CHECKING:
     import pandas as pd

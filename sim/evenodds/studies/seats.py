@@ -7,7 +7,8 @@ from evenodds.studies.metrics import Measure, Metric
 from evenodds.studies.result import Result, Sheet, cells, percent, spread, triples
 from evenodds.studies.run import play
 from evenodds.studies.standings import Standings
-from evenodds.studies.study import Sample, Study, Verb, round_down
+from evenodds.studies.study import Sample, Study, round_down
+from evenodds.studies.verb import Verb
 
 CANNOT_TELL = (
     "For the retail game we cannot tell without the real values: the stand-ins were chosen to be winnable."

@@ -15,7 +15,8 @@ from evenodds.studies.metrics import Measure, Metric, parse_metric
 from evenodds.studies.ranges import Knob, parse_knobs
 from evenodds.studies.result import FORMATS, Result, Sheet, cells, triples
 from evenodds.studies.robustness import USUAL_RANGE, plausible, robustness
-from evenodds.studies.study import Study, Verb
+from evenodds.studies.study import Study
+from evenodds.studies.verb import Verb
 
 TRAJECTORIES, LEVELS = 12, 4
 JUMP = LEVELS / (2 * (LEVELS - 1))  # of a range, in one Morris step

@@ -13,7 +13,8 @@ from evenodds.studies.metrics import SEAT, Measure, Metric, relative_half_width
 from evenodds.studies.ranges import current_value, grid_values
 from evenodds.studies.result import FORMATS, Result, Sheet, cells, triples
 from evenodds.studies.standings import Standings
-from evenodds.studies.study import Sample, Study, Verb
+from evenodds.studies.study import Sample, Study
+from evenodds.studies.verb import Verb
 
 MOST_POINTS = 10_000
 SECONDS_PER_POINT = 0.005  # to pack it

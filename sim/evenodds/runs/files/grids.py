@@ -122,7 +122,8 @@ def read_grid(content: Content, layer: Layer, name: str, grid: Grid, where: str)
     if start is None:
         if any(_text(cell) for row in grid for cell in row):
             layer.problems.append(
-                f"{where}: no row of headings with a column {KEY!r} (or {OPTION!r} and {VALUE!r})."
+                f"{where}: no row of headings with a column {KEY!r} (or {OPTION!r} and {VALUE!r}). "
+                f"A workbook's sheet is skipped if its name starts with {HELP_MARK}."
             )
         return
     headings = {at: text for at, cell in enumerate(grid[start]) if (text := _text(cell))}

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from evenodds.engine.content import Content
 from evenodds.engine.editing import MAX_ROWS, ContentError, overlay
 from evenodds.errors import InputError, find, squash
-from evenodds.runs.files.cells import unguarded
+from evenodds.runs.files.cells import HELP_MARK, unguarded
 from evenodds.runs.files.grids import MAX_COLUMNS, Layer, header_row, read_grid
 
 C = TypeVar("C", bound=Content)
@@ -74,7 +74,7 @@ def _sheets(path: Path) -> Iterator[tuple[str, list[list[Any]]]]:
         raise InputError(f"{path} is not a readable .xlsx workbook: {error}.") from None
 
 
-def _csv_grid(content: Content, path: Path) -> list[list[Any]]:
+def _csv_grid(path: Path) -> list[list[Any]]:
     """The delimiter is the one under which a row of headings shows."""
     text = _text(path)
     try:
@@ -99,10 +99,10 @@ def _read_file(content: Content, path: Path) -> Layer:
                 layer.tables[key] = value
     elif suffix == ".xlsx":
         for name, grid in _sheets(path):
-            if not name.startswith("#"):
+            if not name.startswith(HELP_MARK):
                 read_grid(content, layer, name, grid, f"{path}, sheet {name}")
     elif suffix in SUFFIXES:
-        read_grid(content, layer, path.stem, _csv_grid(content, path), str(path))
+        read_grid(content, layer, path.stem, _csv_grid(path), str(path))
     elif path.exists():
         raise InputError(f"{path}: content must be a folder, or a file ending in {', '.join(SUFFIXES)}.")
     else:
