@@ -1,6 +1,7 @@
 """Records, the cache and the private API, which is what a new Numba would break."""
 
 import os
+import pickle
 import subprocess
 import sys
 from typing import Annotated
@@ -15,6 +16,8 @@ from evenodds.engine.primitives import clear, copy, count_bits, lowest_bit
 from evenodds.engine.records import I8, I32, Vec, fill, new
 from evenodds.engine.streams import Stream, below, mix
 from evenodds.errors import InputError
+from evenodds.games.classic.estate import refresh, set_level
+from evenodds.games.classic.state import ClassicRules, ClassicState
 
 
 class Inner:
@@ -170,3 +173,20 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
         answer(*words, env={"EVENODDS_CACHE": str(tmp_path / "file" / "cache")})["digest"]
         == answer(*words)["digest"]
     )
+
+
+@pytest.mark.skipif(INTERPRETED, reason="nothing compiles")
+def test_another_process_compiles_the_very_pieces_that_a_caller_needs(tmp_path, monkeypatch):
+    from evenodds.engine.internals import ahead, units
+
+    monkeypatch.setenv("EVENODDS_CACHE", str(tmp_path))
+    missing = ahead._missing(set_level)
+    assert missing[-2:] == [refresh, set_level]
+    subprocess.run([sys.executable, "-m", ahead.__name__, pickle.dumps(missing).hex()], check=True)
+    assert ahead._missing(set_level) == []
+
+    monkeypatch.setattr(units, "_units", {})
+    monkeypatch.setattr(units, "_compiled_unit", None)
+    state, rules = new(ClassicState), new(ClassicRules)
+    set_level(state, rules, 1, 2)
+    assert state.level[1] == 2

@@ -20,8 +20,8 @@ RECORDS = (ctypes.Structure, ctypes.Array)
 
 # What to show while code compiles. The runner puts its notice here.
 announcers: list[Callable[[], AbstractContextManager[Any]]] = [nullcontext]
-
-
+# Likewise how many cores compiling may use.
+core_counters: list[Callable[[], int]] = [lambda: 1]
 bounds_checks = [os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")]
 
 
@@ -77,9 +77,12 @@ class Kernel:
             args = call.args
         return self.entry(tuple(map(_kind, args)))(*map(_passed, args))
 
+    @property
+    def importable(self) -> bool:
+        return self.py_func.__module__.startswith("evenodds.") and "<locals>" not in self.py_func.__qualname__
+
     def __reduce__(self) -> Any:
-        module = self.py_func.__module__
-        if module.startswith("evenodds.") and "<locals>" not in self.py_func.__qualname__:
+        if self.importable:
             return self.py_func.__qualname__
         return partial(Kernel, inline=self.inline, converts_result=self.converts_result), (self.py_func,)
 

@@ -12,6 +12,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from evenodds.engine.compiling import core_counters
 from evenodds.errors import GameError
 from evenodds.runs.backends import Task, open_backend
 from evenodds.runs.chunks import DRAMA_GAMES, Batch, Chunk, Sums, add
@@ -56,6 +57,8 @@ class Runner:
         self._paces: dict[Any, Pace] = {}
         self._compiled: set[Any] = set()
         stack.callback(self.progress.close)
+        core_counters.append(lambda: self.backend.jobs)
+        stack.callback(core_counters.remove, core_counters[-1])
 
     def compile(self, setup: Setup) -> None:
         kind = (setup.game, tuple((each.name, each.strategy.choose) for each in setup.lineup))

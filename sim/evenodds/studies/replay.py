@@ -115,7 +115,7 @@ def replay(game: Any, index: int = 0, **given: Any) -> Replay:
         setup = Request.of(game, options).resolve()
         seed = whole("seed", options["seed"], 0, MAX_SEED) if "seed" in options else drawn_seed()
     with ExitStack() as stack:
-        runner = Runner(stack, None, 1, None, options.get("progress", True))
+        runner = Runner(stack, None, None, None, options.get("progress", True))
         folder = Folder(Path(options["out"]), stack) if "out" in options else None
         if folder:
             folder.claim(

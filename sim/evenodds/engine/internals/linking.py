@@ -9,6 +9,7 @@ from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 
 from evenodds.engine.compiling import Kernel
+from evenodds.engine.internals.ahead import compiled_ahead
 from evenodds.engine.internals.loading import Built, target_machine
 from evenodds.engine.internals.pointers import VecType, numba_type, widened
 from evenodds.engine.internals.units import (
@@ -56,7 +57,8 @@ def _plain(kind: Any) -> Any:
 def build(kernel: Kernel, given: tuple[Any, ...]) -> Built:
     names = inspect.signature(kernel.py_func).parameters
     kinds = parameter_types(kernel, dict(zip(names, map(_type_of, given), strict=True)))
-    unit = unit_of(kernel, kinds)
+    with compiled_ahead(kernel):
+        unit = unit_of(kernel, kinds)
     if _plain(unit.returns) != unit.returns:
         unit = unit_of(kernel, kinds, _plain(unit.returns))
     module, machine = _linked(unit), target_machine()

@@ -124,14 +124,24 @@ def _compiled_unit(kernel: Kernel, args: tuple[Any, ...], returns: Any) -> Unit:
     return Unit(symbol, result.signature.return_type, tuple(dict.fromkeys([own, *library.pieces, *helpers])))
 
 
+def unit_key(kernel: Kernel, args: tuple[Any, ...], returns: Any = None) -> str:
+    return cache_key(kernel, "unit", *map(str, args), str(returns))
+
+
+def _stored(key: str) -> Unit | None:
+    unit: Unit | None = store.load(key)
+    return unit if unit and all(map(_has_piece, unit.pieces)) else None
+
+
 def unit_of(kernel: Kernel, args: tuple[Any, ...], returns: Any = None) -> Unit:
-    key = cache_key(kernel, "unit", *map(str, args), str(returns))
+    key = unit_key(kernel, args, returns)
     if key not in _units:
-        unit: Unit | None = store.load(key)
-        if unit is None or not all(map(_has_piece, unit.pieces)):
+        if (unit := _stored(key)) is None:
             allow_deep_calls()
-            unit = _compiled_unit(kernel, args, returns or declared_result(kernel))
-            store.save(key, unit)
+            ours = _compiled_unit(kernel, args, returns or declared_result(kernel))
+            # If another process was quicker, take its copy, or callers would link both.
+            if (unit := _stored(key)) is None:
+                store.save(key, unit := ours)
         _units[key] = unit
     return _units[key]
 
