@@ -4,7 +4,7 @@ from evenodds.engine.choices import Legal, first, kind_of, offer, second, third
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
-from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
+from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind, Price
 from evenodds.games.crisis_protocol.effects import candidates, possible
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_use
 from evenodds.games.crisis_protocol.reading import fits_filters, holds, is_marked, matching, own_pool
@@ -43,7 +43,7 @@ def is_tactic(rules: CrisisRules, listener: Listener) -> bool:
     return not listener.granted and rules.cards[card_of(listener.scene)].kind == Kind.TACTIC
 
 
-@kernel
+@inline
 def staged(s: Battle, rules: CrisisRules, listener: Listener, event: int, user: int) -> int:
     """The scene in which a listener answers an event. A crisis takes the actor's part."""
     scene, actor = listener.scene, role(event, Role.ACTOR)
@@ -55,7 +55,7 @@ def staged(s: Battle, rules: CrisisRules, listener: Listener, event: int, user: 
     return cast(scene, Role.SELF, user)
 
 
-@kernel
+@inline
 def _surcharge(s: Battle, rules: CrisisRules, listener: Listener, payer: int) -> int:
     """What a tactic leaves behind for the whole game is a superpower."""
     kind = rules.cards[card_of(listener.scene)].kind
@@ -65,7 +65,7 @@ def _surcharge(s: Battle, rules: CrisisRules, listener: Listener, payer: int) ->
     return int(paid and has_trait(s, rules, payer, Trait.TACTIC_SURCHARGE))
 
 
-@kernel
+@inline
 def _spare(s: Battle, rules: CrisisRules, listener: Listener, payer: int) -> int:
     """The Power that a payer has for an ability."""
     if not stands(s, payer):
@@ -86,7 +86,7 @@ def _limited(rules: CrisisRules, listener: Listener, scene: int) -> int:
     return role(scene, Role.ACTOR if rules.prices[listener.ability].once_each else Role.SELF)
 
 
-@kernel
+@inline
 def _applies(s: Battle, rules: CrisisRules, listener: Listener, scene: int) -> bool:
     """Whether the event concerns this ability, and its limits and condition allow it."""
     ability, price = rules.abilities[listener.ability], rules.prices[listener.ability]
@@ -106,7 +106,7 @@ def _applies(s: Battle, rules: CrisisRules, listener: Listener, scene: int) -> b
     return holds(s, rules, scene, ability.condition)
 
 
-@kernel
+@inline
 def _users(s: Battle, rules: CrisisRules, listener: Listener) -> int:
     """The pieces that might use a listener. A leadership works while its leader is dazed."""
     seat, holder = role(listener.scene, Role.SEAT), role(listener.scene, Role.SELF)
@@ -122,6 +122,17 @@ def _users(s: Battle, rules: CrisisRules, listener: Listener) -> int:
         return users & -users if rules.prices[listener.ability].by_nobody else users
     present = has(s.on_table, holder) if card.kind == Kind.LEADERSHIP else stands(s, holder)
     return 1 << holder if present and shows_card(s.pieces[holder], card) else 0
+
+
+@inline
+def _solvent(s: Battle, price: Price, users: int) -> int:
+    """A quick first cut: those of the users who may have the Power."""
+    rest = 0 if price.actor_pays or price.low == 0 else users
+    while rest:
+        user = lowest_bit(rest)
+        rest &= rest - 1
+        users ^= int((s.pieces[user].power < price.low) & (s.pieces[user].borrows_within == 0)) << user
+    return users
 
 
 @kernel
@@ -141,13 +152,13 @@ def used_scene(s: Battle, rules: CrisisRules, event: int, choice: int) -> int:
 @kernel
 def _ways(s: Battle, rules: CrisisRules, listener: Listener, event: int, user: int) -> tuple[int, int]:
     """The partners with whom a piece can use a listener (itself, if it needs none), and the most it can pay."""
-    price, each = rules.prices[listener.ability], s.pieces[user]
-    if each.power < price.low and not (price.actor_pays or each.borrows_within):
-        return 0, 0
+    price = rules.prices[listener.ability]
     scene = staged(s, rules, listener, event, user)
     if not _applies(s, rules, listener, scene):
         return 0, 0
-    most = min(price.high, _spare(s, rules, listener, _payer(rules, listener, scene))) if price.high else 0
+    most = price.high
+    if most > price.low:
+        most = min(most, _spare(s, rules, listener, _payer(rules, listener, scene)))
     scene, effect = (
         scene if listener.granted else cast(scene, Role.PAID, most),
         rules.abilities[listener.ability].effect,
@@ -167,7 +178,7 @@ def _ways(s: Battle, rules: CrisisRules, listener: Listener, event: int, user: i
 @kernel
 def _offer_uses(s: Battle, rules: CrisisRules, index: int, event: int, legal: Legal) -> None:
     listener = s.listeners[index]
-    users = _users(s, rules, listener)
+    users = _solvent(s, rules.prices[listener.ability], _users(s, rules, listener))
     while users:
         user = lowest_bit(users)
         users &= users - 1
@@ -250,6 +261,7 @@ def advance_trigger(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> Non
         if users == 0:
             continue
         if rules.prices[listener.ability].optional and seat != NONE:
+            users = _solvent(s, rules.prices[listener.ability], users)
             while users and _ways(s, rules, listener, frame.scene, lowest_bit(users))[0] == 0:
                 users &= users - 1
             if users:

@@ -35,6 +35,7 @@ from evenodds.games.crisis_protocol.outlook import (
     fight_at,
     harm_worth,
     power_worth,
+    quarry_of,
     survey,
 )
 from evenodds.games.crisis_protocol.reading import (
@@ -82,7 +83,7 @@ def conditions_worth(mind: Weights, conditions: int) -> int:
 def strike_worth(
     s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, piece: int, card: int, target: int
 ) -> int:
-    return attack_worth(s, rules, mind, scratch, piece, card, target, down_worth(s, rules, mind, target))
+    return attack_worth(s, scratch, piece, card, quarry_of(s, rules, mind, scratch, target))
 
 
 @kernel

@@ -24,10 +24,10 @@ from evenodds.games.crisis_protocol.state import (
     Clash,
     Step,
     Task,
+    arsenal,
     has,
     has_trait,
     profile,
-    shows_card,
     stands,
     suffers_from,
     team,
@@ -125,12 +125,11 @@ def offer_attacks(
     s: Battle, rules: CrisisRules, piece: int, origin: int, foes: int, budget: int, legal: Legal
 ) -> None:
     """Each of the piece's own attacks that costs no more than `budget`."""
-    character = profile(s, rules, piece)
-    for slot in range(character.attack_count):
-        card = character.attacks[slot]
-        attack = rules.cards[card]
-        if attack.enabled and attack.cost <= budget and shows_card(s.pieces[piece], attack):
-            offer_attack(s, rules, origin, card, targets_among(s, rules, origin, card, foes, False), legal)
+    slots = arsenal(s, rules, piece, budget).slots
+    while slots:
+        card = profile(s, rules, piece).attacks[lowest_bit(slots)]
+        slots &= slots - 1
+        offer_attack(s, rules, origin, card, targets_among(s, rules, origin, card, foes, False), legal)
 
 
 @kernel

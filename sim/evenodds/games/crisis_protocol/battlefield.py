@@ -2,7 +2,14 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import clear, lowest_bit
-from evenodds.games.crisis_protocol.components import MAX_RANGE, NONE, TABLE, TOKEN_RADIUS, CrisisRules
+from evenodds.games.crisis_protocol.components import (
+    MAX_RANGE,
+    MAX_SIZE,
+    NONE,
+    TABLE,
+    TOKEN_RADIUS,
+    CrisisRules,
+)
 from evenodds.games.crisis_protocol.geometry import (
     FAR,
     UNIT,
@@ -15,10 +22,12 @@ from evenodds.games.crisis_protocol.geometry import (
     run_to_circle,
     run_to_feature,
 )
-from evenodds.games.crisis_protocol.state import BAND_BITS, BANDS, Bands, Battle, has, profile
+from evenodds.games.crisis_protocol.state import BAND_BITS, BANDS, Bands, Battle, profile
 
 NO_ROOM = -2
+ANY_TERRAIN = -1
 COVER_REACH, COVER_BEYOND = 1, 2
+ROUNDING = 200  # more than a glancing contact can be out by
 BACK_OFF = 125  # the step by which a slide retreats to a spot where the base fits
 
 
@@ -40,21 +49,24 @@ def near_token(s: Battle, rules: CrisisRules, piece: int, token: int, range_: in
 
 
 @inline
-def terrain_near(s: Battle, rules: CrisisRules, piece: int, range_: int) -> int:
+def terrain_near(s: Battle, rules: CrisisRules, features: int, piece: int, range_: int) -> int:
     each = s.pieces[piece]
-    return terrain_around(s, each.x, each.y, inches(rules, range_) + each.radius)
+    return terrain_around(s, features, each.x, each.y, inches(rules, range_) + each.radius)
 
 
 @kernel
 def index_terrain(s: Battle, rules: CrisisRules) -> None:
     clear(s.across)
     clear(s.up)
+    clear(s.larger)
     for index in range(rules.terrain_count):
         feature = s.terrain[index]
         s.across.begun[feature.left >> BAND_BITS] |= 1 << index
         s.across.unended[feature.right >> BAND_BITS] |= 1 << index
         s.up.begun[feature.bottom >> BAND_BITS] |= 1 << index
         s.up.unended[feature.top >> BAND_BITS] |= 1 << index
+        for size in range(feature.size):
+            s.larger[size] |= 1 << index
     for bands in (s.across, s.up):
         for band in range(1, BANDS):
             bands.begun[band] |= bands.begun[band - 1]
@@ -64,21 +76,18 @@ def index_terrain(s: Battle, rules: CrisisRules) -> None:
 @inline
 def _overlapping(bands: Bands, one: int, other: int, margin: int) -> int:
     low, high = min(one, other) - margin, max(one, other) + margin
-    return (
-        bands.begun[min(max(high, 0), TABLE) >> BAND_BITS]
-        & bands.unended[min(max(low, 0), TABLE) >> BAND_BITS]
-    )
+    return bands.begun[min(high, TABLE) >> BAND_BITS] & bands.unended[max(low, 0) >> BAND_BITS]
 
 
-@kernel
+@inline
 def terrain_along(s: Battle, ax: int, ay: int, bx: int, by: int, margin: int) -> int:
-    """A quick first cut: all the terrain within a margin of a segment, and perhaps more."""
+    """A quick first cut: all the terrain within a margin of a segment on the table, and perhaps more."""
     return _overlapping(s.across, ax, bx, margin) & _overlapping(s.up, ay, by, margin) & s.standing_terrain
 
 
 @kernel
-def terrain_around(s: Battle, x: int, y: int, reach: int) -> int:
-    found, rest = 0, terrain_along(s, x, y, x, y, reach)
+def terrain_around(s: Battle, features: int, x: int, y: int, reach: int) -> int:
+    found, rest = 0, features & terrain_along(s, x, y, x, y, reach)
     while rest:
         index = lowest_bit(rest)
         rest &= rest - 1
@@ -86,17 +95,12 @@ def terrain_around(s: Battle, x: int, y: int, reach: int) -> int:
     return found
 
 
-@kernel
-def larger_terrain(s: Battle, features: int, size: int) -> int:
-    found = 0
-    while features:
-        index = lowest_bit(features)
-        features &= features - 1
-        found |= int(s.terrain[index].size > size) << index
-    return found
+@inline
+def larger_terrain(s: Battle, size: int) -> int:
+    return s.larger[min(size, MAX_SIZE)]
 
 
-@kernel
+@inline
 def footing(s: Battle, radius: int, x: int, y: int, bases: int) -> int:
     """The terrain that a base would stand on, NONE on the ground, or NO_ROOM among these obstacles."""
     if min(x, y) < radius or max(x, y) > TABLE - radius:
@@ -115,6 +119,15 @@ def footing(s: Battle, radius: int, x: int, y: int, bases: int) -> int:
         dx, dy, apart = other.x - x, other.y - y, other.radius + radius
         on = NO_ROOM if dx * dx + dy * dy < apart * apart else on
     return on
+
+
+@inline
+def bases_around(s: Battle, x: int, y: int, reach: int) -> int:
+    found = 0
+    for index in range(s.piece_count):
+        other = s.pieces[index]
+        found |= int(closer(other.x - x, other.y - y, reach + other.radius)) << index
+    return found & s.on_table
 
 
 @kernel
@@ -190,7 +203,7 @@ def sees_from(s: Battle, rules: CrisisRules, viewer: int, x: int, y: int, on: in
     between = terrain_along(s, x, y, other.x, other.y, max(radius, other.radius)) & ~(
         1 << on if on >= 0 else 0
     )
-    tall = larger_terrain(s, between, height(s, rules, target))
+    tall = between & larger_terrain(s, height(s, rules, target))
     return tall == 0 or _lines_crossed(s, tall, x, y, radius, target, False)
 
 
@@ -205,8 +218,8 @@ def in_cover(s: Battle, rules: CrisisRules, attacker: int, defender: int) -> boo
     if within(s, rules, attacker, defender, COVER_BEYOND):
         return False
     shooter = s.pieces[attacker]
-    close = terrain_near(s, rules, defender, COVER_REACH)
-    shelter = larger_terrain(s, except_underfoot(s, close, attacker), height(s, rules, defender) - 1)
+    tall = except_underfoot(s, larger_terrain(s, height(s, rules, defender) - 1), attacker)
+    shelter = terrain_near(s, rules, tall, defender, COVER_REACH)
     return shelter != 0 and _lines_crossed(s, shelter, shooter.x, shooter.y, shooter.radius, defender, True)
 
 
@@ -224,14 +237,13 @@ def first_contact(
     x, y = s.pieces[start].x, s.pieces[start].y
     run = min(_run_to_edge(x, radius, ux, reach), _run_to_edge(y, radius, uy, reach))
     hit_piece = hit_terrain = NONE
+    bases &= bases_around(s, x + along(ux, run // 2), y + along(uy, run // 2), run // 2 + radius + ROUNDING)
     while bases:
         index = lowest_bit(bases)
         bases &= bases - 1
         other = s.pieces[index]
-        if not closer(other.x - x, other.y - y, reach + other.radius + radius):
-            continue
         contact = run_to_circle(other.x - x, other.y - y, other.radius + radius, ux, uy)
-        if contact < run:
+        if contact < run and closer(other.x - x, other.y - y, reach + other.radius + radius):
             run, hit_piece = contact, index
     features = except_underfoot(s, features, start)
     features &= terrain_along(s, x, y, x + along(ux, run), y + along(uy, run), radius)
@@ -282,8 +294,10 @@ def hurl(
 @kernel
 def nearest_of(s: Battle, pieces: int, x: int, y: int) -> int:
     best, least = NONE, FAR * FAR
-    for index in range(s.piece_count):
+    while pieces:
+        index = lowest_bit(pieces)
+        pieces &= pieces - 1
         dx, dy = s.pieces[index].x - x, s.pieces[index].y - y
-        if has(pieces, index) and dx * dx + dy * dy < least:
+        if dx * dx + dy * dy < least:
             best, least = index, dx * dx + dy * dy
     return best

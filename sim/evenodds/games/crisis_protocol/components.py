@@ -22,6 +22,8 @@ MAX_AFFILIATIONS = 30
 MAX_CARDS = 500
 MAX_ATTACKS = 6  # of one character
 MAX_POWERS = 10
+MAX_COST = 10  # of an attack
+CARD_SIDES = 4  # healthy and injured, in each form
 MAX_NAMED = 3
 MAX_TERRAIN = 30
 MAX_MAP = 8  # tokens of one crisis
@@ -91,6 +93,13 @@ class Price:
     partner: I16  # the filters of a second payer
 
 
+class Arsenal:
+    """Some of a character's attacks."""
+
+    slots: I8
+    longest: I8  # range
+
+
 class Character:
     radius: I16
     threat: I8
@@ -110,6 +119,7 @@ class Character:
     power_count: I8
     attacks: Annotated[Vec[I16], MAX_ATTACKS]
     powers: Annotated[Vec[I16], MAX_POWERS]
+    arsenals: Annotated[Vec[Annotated[Vec[Arsenal], MAX_COST + 1]], CARD_SIDES]  # by `side_of`, then budget
 
 
 class Crisis:

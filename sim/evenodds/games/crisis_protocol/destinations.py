@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from evenodds.engine.choices import MAX_CHOICES, Legal, choice_of, offer
-from evenodds.engine.compiling import kernel
+from evenodds.engine.choices import MAX_CHOICES, Legal, first, offer, second
+from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import lowest_bit
 from evenodds.games.crisis_protocol.battlefield import (
+    ANY_TERRAIN,
     NO_ROOM,
     except_underfoot,
     first_crossed,
@@ -26,15 +27,17 @@ from evenodds.games.crisis_protocol.geometry import (
     in_wedge,
     length,
     middle,
+    root,
+    squared,
     turned,
 )
 from evenodds.games.crisis_protocol.state import (
     Battle,
     Choice,
+    arsenal,
     has,
     has_trait,
     profile,
-    shows_card,
     suffers_from,
     team,
 )
@@ -46,6 +49,7 @@ RETREAT = 500  # the first step by which a spot that has no room is moved back
 RETREATS = 4
 CLEARANCE = 60  # by which a bent tool rounds a corner
 CLOSE_RANGE = 2
+HALF_TURN = 4  # eighths
 HORIZON = TABLE // 2  # tokens further off are not headed for
 
 
@@ -58,7 +62,7 @@ class Leg(NamedTuple):
     reach: int
     climb: int  # the reach of a climb, if one is allowed
     bases: int  # the obstacles near enough to matter
-    features: int
+    cover: int  # the terrain in reach that is large enough to hide behind
     walls: int  # the terrain that the tool may not cross
     ux: int  # the direction to keep within 45 degrees of, or (0, 0)
     uy: int
@@ -73,16 +77,22 @@ def _bases_around(s: Battle, piece: int, x: int, y: int, reach: int) -> int:
     return found & s.on_table & ~(1 << piece)
 
 
+@inline
+def _cover_around(s: Battle, rules: CrisisRules, piece: int, x: int, y: int, reach: int) -> int:
+    tall = larger_terrain(s, profile(s, rules, piece).size - 1)
+    return terrain_around(s, tall, x, y, reach + s.pieces[piece].radius)
+
+
 @kernel
 def advancing(s: Battle, rules: CrisisRules, piece: int, tool: int, ux: int, uy: int, may_climb: bool) -> Leg:
     each = s.pieces[piece]
     short = travel(s, rules, piece, Tool.SHORT)
     reach = short if suffers_from(s, piece, Condition.SLOW) else travel(s, rules, piece, tool)
-    features, walls = terrain_around(s, each.x, each.y, reach + each.radius), 0
+    cover, walls = _cover_around(s, rules, piece, each.x, each.y, reach), 0
     if not (has_trait(s, rules, piece, Trait.FLIGHT) or has_trait(s, rules, piece, Trait.WALL_CRAWLER)):
-        walls = larger_terrain(s, except_underfoot(s, features, piece), profile(s, rules, piece).size)
+        walls = except_underfoot(s, cover, piece) & larger_terrain(s, profile(s, rules, piece).size)
     bases = _bases_around(s, piece, each.x, each.y, reach + each.radius)
-    return Leg(piece, each.x, each.y, reach, short if may_climb else 0, bases, features, walls, ux, uy)
+    return Leg(piece, each.x, each.y, reach, short if may_climb else 0, bases, cover, walls, ux, uy)
 
 
 @kernel
@@ -90,20 +100,25 @@ def placing(s: Battle, rules: CrisisRules, piece: int, anchor: int, range_: int)
     """Any part of the base within range of the anchor is enough, and nothing in between matters."""
     x, y, radius = s.pieces[anchor].x, s.pieces[anchor].y, s.pieces[piece].radius
     reach = inches(rules, range_) + radius + s.pieces[anchor].radius
-    bases, features = _bases_around(s, piece, x, y, reach + radius), terrain_around(s, x, y, reach + radius)
-    return Leg(piece, x, y, reach, 0, bases, features, 0, 0, 0)
+    bases, cover = _bases_around(s, piece, x, y, reach + radius), _cover_around(s, rules, piece, x, y, reach)
+    return Leg(piece, x, y, reach, 0, bases, cover, 0, 0, 0)
 
 
 @kernel
-def offer_once(legal: Legal, kind: int, a: int, b: int, c: int) -> None:
-    choice, seen = choice_of(kind, a, b, c), False
-    for index in range(min(legal.count, MAX_CHOICES)):
-        seen |= legal.choices[index] == choice
-    if not seen:
-        offer(legal, kind, a, b, c)
+def _drop_repeats(legal: Legal, start: int) -> None:
+    """Keep the first of each choice from `start` on. A bit for each hash saves most of the searching."""
+    kept, hashes = start, 0
+    for index in range(start, legal.count if legal.count <= MAX_CHOICES else 0):
+        choice = legal.choices[index]
+        bit, fresh = 1 << (first(choice) + 7 * second(choice)) % 61, True
+        for earlier in range(start, kept if hashes & bit else start):
+            fresh &= legal.choices[earlier] != choice
+        legal.choices[kept] = choice
+        kept, hashes = kept + fresh, hashes | bit
+    legal.count = kept if legal.count <= MAX_CHOICES else legal.count
 
 
-@kernel
+@inline
 def _land(s: Battle, leg: Leg, x: int, y: int, legal: Legal) -> bool:
     """Offer a spot if a straight advance or a climb can end there."""
     dx, dy = x - leg.x, y - leg.y
@@ -114,7 +129,7 @@ def _land(s: Battle, leg: Leg, x: int, y: int, legal: Legal) -> bool:
         return False
     if footing(s, s.pieces[leg.piece].radius, x, y, leg.bases) == NO_ROOM:
         return False
-    offer_once(legal, Choice.MOVE, x, y, int(climbs))
+    offer(legal, Choice.MOVE, x, y, int(climbs))
     return True
 
 
@@ -144,7 +159,7 @@ def _bend(s: Battle, leg: Leg, wall: int, x: int, y: int, legal: Legal) -> None:
         ):
             best_x, best_y, least = end_x, end_y, length(x - end_x, y - end_y)
     if best_x != NONE:
-        offer_once(legal, Choice.MOVE, best_x, best_y, 0)
+        offer(legal, Choice.MOVE, best_x, best_y, 0)
 
 
 @kernel
@@ -161,20 +176,18 @@ def _head(s: Battle, leg: Leg, ux: int, uy: int, distance: int, legal: Legal) ->
 @kernel
 def _approach(s: Battle, leg: Leg, x: int, y: int, gap: int, legal: Legal) -> None:
     """Stop `gap` short of a point, on whichever side has room; or get as near to it as the move allows."""
-    distance = length(x - leg.x, y - leg.y) - gap
-    if distance <= 0:
+    apart = squared(x - leg.x, y - leg.y)
+    if apart < squared(gap + 1, 0):
         return
     ux, uy = direction(x - leg.x, y - leg.y)
-    if distance <= leg.reach:
-        if _land(s, leg, x - along(ux, gap), y - along(uy, gap), legal):
+    vx, vy = ux, uy
+    for tried in range(0 if apart >= squared(gap + leg.reach + 1, 0) else 2 * HALF_TURN + 1 if gap else 1):
+        if _land(s, leg, x - along(vx, gap), y - along(vy, gap), legal):
             return
-        for sign in (1, -1):
+        if tried == HALF_TURN:
             vx, vy = ux, uy
-            for _ in range(4 if gap else 0):
-                vx, vy = turned(vx, vy, sign)
-                if _land(s, leg, x - along(vx, gap), y - along(vy, gap), legal):
-                    return
-    distance = min(distance, leg.reach)
+        vx, vy = turned(vx, vy, 1 if tried < HALF_TURN else -1)
+    distance = min(root(apart) - gap, leg.reach)
     if leg.walls:
         wall = first_crossed(
             s, leg.walls, leg.x, leg.y, leg.x + along(ux, distance), leg.y + along(uy, distance)
@@ -186,21 +199,10 @@ def _approach(s: Battle, leg: Leg, x: int, y: int, gap: int, legal: Legal) -> No
 
 
 @kernel
-def longest_range(s: Battle, rules: CrisisRules, piece: int) -> int:
-    """Of the attacks that the piece can pay for."""
-    character, longest = profile(s, rules, piece), 0
-    for slot in range(character.attack_count):
-        card = rules.cards[character.attacks[slot]]
-        if card.enabled and card.cost <= s.pieces[piece].power and shows_card(s.pieces[piece], card):
-            longest = max(longest, card.range)
-    return longest
-
-
-@kernel
-def _offer_shelter(s: Battle, rules: CrisisRules, leg: Leg, foe: int, legal: Legal) -> None:
+def _offer_shelter(s: Battle, leg: Leg, foe: int, legal: Legal) -> None:
     """The side of each piece of cover that faces away from an enemy."""
     margin, enemy = s.pieces[leg.piece].radius + MARGIN, s.pieces[foe]
-    features = larger_terrain(s, leg.features, profile(s, rules, leg.piece).size - 1)
+    features = leg.cover
     while features:
         feature = s.terrain[lowest_bit(features)]
         features &= features - 1
@@ -215,7 +217,7 @@ def _offer_shelter(s: Battle, rules: CrisisRules, leg: Leg, foe: int, legal: Leg
 @kernel
 def offer_destinations(s: Battle, rules: CrisisRules, leg: Leg, legal: Legal) -> None:
     """Onto each objective, into range of each enemy, into cover, and away."""
-    each = s.pieces[leg.piece]
+    each, start = s.pieces[leg.piece], legal.count
     touch = inches(rules, 1) + each.radius + TOKEN_RADIUS - MARGIN
     for index in range(s.token_count):
         token = s.tokens[index]
@@ -223,7 +225,7 @@ def offer_destinations(s: Battle, rules: CrisisRules, leg: Leg, legal: Legal) ->
             _approach(s, leg, token.x, token.y, touch, legal)
             if closer(token.x - leg.x, token.y - leg.y, leg.reach + touch):
                 _approach(s, leg, token.x, token.y, 0, legal)
-    foes, longest = team(s, 1 - each.seat), longest_range(s, rules, leg.piece)
+    foes, longest = team(s, 1 - each.seat), arsenal(s, rules, leg.piece, each.power).longest
     foe = nearest_of(s, foes, leg.x, leg.y)
     while foes:
         enemy = s.pieces[lowest_bit(foes)]
@@ -233,28 +235,31 @@ def offer_destinations(s: Battle, rules: CrisisRules, leg: Leg, legal: Legal) ->
                 lowest_bit(foes) == foe and range_ == CLOSE_RANGE
             ):
                 _approach(s, leg, enemy.x, enemy.y, gap, legal)
+            if longest == CLOSE_RANGE:
+                break
         foes &= foes - 1
     ux, uy = leg.ux, leg.uy
     if foe != NONE:
-        _offer_shelter(s, rules, leg, foe, legal)
+        _offer_shelter(s, leg, foe, legal)
     if ux == 0 and uy == 0:
-        start = s.pieces[foe if foe != NONE else leg.piece]
-        ux, uy = direction(leg.x - start.x, leg.y - start.y)
+        feared = s.pieces[foe if foe != NONE else leg.piece]
+        ux, uy = direction(leg.x - feared.x, leg.y - feared.y)
     _head(s, leg, ux, uy, leg.reach, legal)
     for sign in (1, -1):
         vx, vy = turned(ux, uy, sign)
         _head(s, leg, vx + (ux >> 6), vy + (uy >> 6), leg.reach - leg.reach // 64, legal)
+    _drop_repeats(legal, start)
 
 
 @kernel
 def _aim(legal: Legal, ux: int, uy: int) -> None:
-    offer_once(legal, Choice.AIM, ux + UNIT, uy + UNIT, 0)
+    offer(legal, Choice.AIM, ux + UNIT, uy + UNIT, 0)
 
 
 @kernel
 def offer_aims(s: Battle, start: int, reach: int, ux: int, uy: int, at_things: bool, legal: Legal) -> None:
     """Directions for a push or a throw: the wedge or the compass, and for a throw everything in reach."""
-    each = s.pieces[start]
+    each, before = s.pieces[start], legal.count
     if ux == 0 and uy == 0:
         for vx, vy in COMPASS:
             _aim(legal, vx, vy)
@@ -266,7 +271,7 @@ def offer_aims(s: Battle, start: int, reach: int, ux: int, uy: int, at_things: b
     if not at_things:
         return
     bases = _bases_around(s, start, each.x, each.y, reach)
-    features = except_underfoot(s, terrain_around(s, each.x, each.y, reach), start)
+    features = except_underfoot(s, terrain_around(s, ANY_TERRAIN, each.x, each.y, reach), start)
     while bases or features:
         if bases:
             x, y = s.pieces[lowest_bit(bases)].x, s.pieces[lowest_bit(bases)].y
@@ -277,18 +282,19 @@ def offer_aims(s: Battle, start: int, reach: int, ux: int, uy: int, at_things: b
         if in_wedge(x - each.x, y - each.y, ux, uy):
             vx, vy = direction(x - each.x, y - each.y)
             _aim(legal, vx, vy)
+    _drop_repeats(legal, before)
 
 
 @kernel
 def _offer_drop(x: int, y: int, legal: Legal) -> None:
     edge = TABLE - TOKEN_RADIUS
-    offer_once(legal, Choice.DROP, min(max(x, TOKEN_RADIUS), edge), min(max(y, TOKEN_RADIUS), edge), 0)
+    offer(legal, Choice.DROP, min(max(x, TOKEN_RADIUS), edge), min(max(y, TOKEN_RADIUS), edge), 0)
 
 
 @kernel
 def offer_drops(s: Battle, rules: CrisisRules, piece: int, range_: int, seat: int, legal: Legal) -> None:
     """Toward each of the placing player's characters, or to a point of the compass."""
-    each = s.pieces[piece]
+    each, start = s.pieces[piece], legal.count
     reach = inches(rules, range_) + each.radius + TOKEN_RADIUS
     for index in range(s.piece_count):
         if index != piece and has(team(s, seat), index):
@@ -298,3 +304,4 @@ def offer_drops(s: Battle, rules: CrisisRules, piece: int, range_: int, seat: in
             _offer_drop(each.x + along(ux, run), each.y + along(uy, run), legal)
     for ux, uy in COMPASS:
         _offer_drop(each.x + along(ux, reach), each.y + along(uy, reach), legal)
+    _drop_repeats(legal, start)

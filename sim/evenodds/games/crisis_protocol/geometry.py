@@ -78,10 +78,7 @@ def gap_squared(feature: Feature, x: int, y: int) -> int:
 
 @inline
 def contains(feature: Feature, x: int, y: int, radius: int) -> bool:
-    return (
-        feature.left + radius <= x <= feature.right - radius
-        and feature.bottom + radius <= y <= feature.top - radius
-    )
+    return min(x - feature.left, feature.right - x, y - feature.bottom, feature.top - y) >= radius
 
 
 @inline
@@ -92,16 +89,12 @@ def middle(feature: Feature) -> tuple[int, int]:
 @inline
 def crosses(feature: Feature, ax: int, ay: int, bx: int, by: int) -> bool:
     """Whether a segment passes through the inside of the rectangle, by separating axes."""
-    if (
-        max(ax, bx) <= feature.left
-        or min(ax, bx) >= feature.right
-        or max(ay, by) <= feature.bottom
-        or min(ay, by) >= feature.top
-    ):
-        return False
+    across = min(max(ax, bx) - feature.left, feature.right - min(ax, bx))
+    up = min(max(ay, by) - feature.bottom, feature.top - min(ay, by))
     dx, dy = bx - ax, by - ay
     offset = dx * (feature.bottom + feature.top - 2 * ay) - dy * (feature.left + feature.right - 2 * ax)
-    return abs(offset) < abs(dx) * (feature.top - feature.bottom) + abs(dy) * (feature.right - feature.left)
+    shadow = abs(dx) * (feature.top - feature.bottom) + abs(dy) * (feature.right - feature.left)
+    return min(across, up, shadow - abs(offset)) > 0
 
 
 @kernel
@@ -111,11 +104,11 @@ def touches_strip(dx: int, dy: int, radius: int, ux: int, uy: int, near: int, fa
     return closer(max(near - ahead, ahead - far, 0), max(aside - half, 0), radius)
 
 
-@kernel
+@inline
 def run_to_circle(dx: int, dy: int, radius: int, ux: int, uy: int) -> int:
     """How far a point travels before it meets a circle whose centre is (dx, dy) away, or FAR."""
     ahead, aside = along(ux, dx) + along(uy, dy), along(uy, dx) - along(ux, dy)
-    if ahead <= 0 or abs(aside) >= radius:
+    if min(ahead, radius - abs(aside)) <= 0:
         return FAR
     return max(ahead - root(radius * radius - aside * aside), 0)
 

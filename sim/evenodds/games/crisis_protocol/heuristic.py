@@ -9,7 +9,7 @@ from evenodds.games.crisis_protocol.appraisal import attack_choice_worth, condit
 from evenodds.games.crisis_protocol.battlefield import nearest_of
 from evenodds.games.crisis_protocol.components import INCH, MAX_NAMED, NONE, TABLE, CrisisRules, Scoring
 from evenodds.games.crisis_protocol.effects import extra_origin
-from evenodds.games.crisis_protocol.geometry import length
+from evenodds.games.crisis_protocol.geometry import length, root, squared
 from evenodds.games.crisis_protocol.manoeuvres import aim_worth, favour, size_up
 from evenodds.games.crisis_protocol.objectives import can_carry, points_for, scorer
 from evenodds.games.crisis_protocol.outlook import (
@@ -74,12 +74,12 @@ def _recruit(s: Battle, rules: CrisisRules, mind: Weights) -> int:
 @kernel
 def _deployment_score(s: Battle, x: int, y: int) -> int:
     """Near a token, and not on top of an ally."""
-    nearest = TABLE
+    nearest = squared(TABLE, 0)
     for token in range(s.token_count):
-        nearest = min(nearest, length(s.tokens[token].x - x, s.tokens[token].y - y))
+        nearest = min(nearest, squared(s.tokens[token].x - x, s.tokens[token].y - y))
     ally = nearest_of(s, team(s, s.seat), x, y)
     room = min(length(s.pieces[ally].x - x, s.pieces[ally].y - y), ELBOW_ROOM) if ally != NONE else 0
-    return (room - nearest - abs(x - TABLE // 2) // 8) // 200
+    return (room - root(nearest) - abs(x - TABLE // 2) // 8) // 200
 
 
 @kernel
@@ -165,12 +165,18 @@ def _best_action(
     survey(s, rules, mind, scratch, view, piece, EVERY_TOKEN)
     after = s.actions - 1
     staying = _move_score(s, rules, mind, view, done, after, NEVER)
+    for index in range(legal.count):
+        choice = legal.choices[index]
+        if kind_of(choice) == Choice.MOVE:
+            scratch.worths[index] = spot_worth(s, rules, view, first(choice), second(choice), after)
     best, best_score = legal.choices[0], NEVER
     for index in range(legal.count):
         choice = legal.choices[index]
         kind = kind_of(choice)
         if kind == Choice.MOVE:
-            score = _move_score(s, rules, mind, view, choice, after, best_score // TIE_BREAKS) - 1
+            score = scratch.worths[index] - 1
+            if score + 1 + mind.caution > best_score // TIE_BREAKS:
+                score += shelter_worth(s, rules, view, first(choice), second(choice))
         elif kind == Choice.ATTACK:
             score = staying + attack_choice_worth(s, rules, mind, scratch, piece, piece, choice)
             score -= _attack_cost(s, rules, mind, view, first(choice))
@@ -326,9 +332,9 @@ def play_for_points(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, 
 @kernel
 def _fitness(s: Battle, rules: CrisisRules, piece: int) -> int:
     each, character = s.pieces[piece], profile(s, rules, piece)
-    second_side = 0 if each.injured or has(s.grunts, piece) else character.stamina[1] + 2
-    life = stamina_left(s, rules, piece) + second_side + (0 if has(s.dazed, piece) else 2)
-    ready = 0 if has(s.dazed | s.activated, piece) else 15 * actions_left(s, rules, piece)
+    second_side = (character.stamina[1] + 2) * int((each.injured == 0) & (not has(s.grunts, piece)))
+    life = stamina_left(s, rules, piece) + second_side + 2 * int(not has(s.dazed, piece))
+    ready = 15 * actions_left(s, rules, piece) * int(not has(s.dazed | s.activated, piece))
     return life * (10 + 2 * character.threat) + 6 * each.power + ready - 12 * count_bits(each.conditions)
 
 

@@ -15,7 +15,7 @@ HEALTHY = 32  # one healthy contestant outweighs any number of injured ones
 @kernel
 def weight(s: Battle, piece: int) -> int:
     each = s.pieces[piece]
-    return 0 if has(each.traits, Trait.NO_OBJECTIVES) else 1 if each.injured else HEALTHY
+    return (1 if each.injured else HEALTHY) * int(not has(each.traits, Trait.NO_OBJECTIVES))
 
 
 @kernel
@@ -51,8 +51,7 @@ def scorer(s: Battle, rules: CrisisRules, token: int) -> int:
 @kernel
 def points_for(s: Battle, rules: CrisisRules, token: int, seat: int) -> int:
     crisis, beyond = crisis_of(s, rules, token), s.tokens[token].y - TABLE // 2
-    far = beyond > 0 if seat == s.draft_priority else beyond < 0
-    return crisis.points + (crisis.far_points if far else 0)
+    return crisis.points + crisis.far_points * int((beyond if seat == s.draft_priority else -beyond) > 0)
 
 
 @kernel

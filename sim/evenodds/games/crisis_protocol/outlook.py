@@ -1,14 +1,14 @@
 """The heuristic's judgement of damage, attacks and places to stand, in hundredths of a victory point."""
 
 from functools import cache
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from evenodds.engine.choices import Legal
+from evenodds.engine.choices import MAX_CHOICES, Legal
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.primitives import clear, count_bits, lowest_bit
-from evenodds.engine.records import I8, I16, I32, I64, Flag, Vec
+from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.engine.records import I8, I16, I32, I64, Flag, Vec, as_numpy, fill
 from evenodds.engine.strategy import Mind, parameter
 from evenodds.games.crisis_protocol.attacks import STEALTH_RANGE
 from evenodds.games.crisis_protocol.battlefield import (
@@ -26,11 +26,12 @@ from evenodds.games.crisis_protocol.components import (
     NONE,
     TOKEN_RADIUS,
     TYPES,
+    Arsenal,
+    Card,
     CrisisRules,
     Kind,
     Scoring,
 )
-from evenodds.games.crisis_protocol.destinations import longest_range
 from evenodds.games.crisis_protocol.geometry import closer, length, squared
 from evenodds.games.crisis_protocol.objectives import (
     HEALTHY,
@@ -45,11 +46,11 @@ from evenodds.games.crisis_protocol.state import (
     MAX_PIECES,
     MAX_TOKENS,
     Battle,
+    arsenal,
     crisis_of,
     has,
     has_trait,
     profile,
-    shows_card,
     stamina_left,
     suffers_from,
     team,
@@ -59,14 +60,16 @@ from evenodds.games.crisis_protocol.words import Amount, Condition, Effect, Trai
 from evenodds.kit.programs import END
 
 POINT = 100
-SURE = 1024  # a chance of 1
+SURE_BITS = 10
+SURE = 1 << SURE_BITS  # a chance of 1
 DICE, WOUNDS = 14, 13  # the size of the tables of odds
 EVERY_TOKEN, NO_TOKEN = -1, 0
 BEST, FURTHEST = 0, 1
 PIECE_BITS = 5
 PULL_BITS = 22
+REACH_SHIFT = 32
+WARY_RANGE = 4
 FADES = 4  # moves away from a token at which its pull is gone
-SHARES = tuple(SURE // (3 * max(left, 1)) for left in range(WOUNDS))
 RIDER = 6  # the worth of an attack's rule that is not about dice or Power
 
 
@@ -98,11 +101,10 @@ class Foe:
 
     x: I32
     y: I32
-    piece: I8
     strikes: I64  # how far it can attack
     charges: I64  # and after a move
     menace: I32
-    # The best attack on it, and the best of those that reach furthest.
+    # The best attack on it, and the best of those that reach furthest. A prize has the piece in its low bits.
     prizes: Annotated[Vec[I32], 2]
     ranges: Annotated[Vec[I64], 2]
     ranges_after_move: Annotated[Vec[I64], 2]
@@ -118,7 +120,8 @@ class View:
     stride: I32
     here: I32  # the worth of where it stands
     pull: I32
-    attacks: I8  # those that it can pay for
+    fear: I32  # the percentage of an enemy's attack that counts
+    seen_within: I8  # a range
     needs_power: Flag
     goals: Annotated[Vec[Goal], MAX_TOKENS]
     foes: Annotated[Vec[Foe], MAX_PIECES]
@@ -129,23 +132,39 @@ class Odds:
     mean: Annotated[Vec[I16], WOUNDS]  # the mean damage, capped at so much
 
 
-class Rider:
-    """What an attack's own rules add to it."""
+class Weapon:
+    """An attack, with what its own rules add to it."""
 
-    dice: I8  # in all
+    dice: Annotated[Vec[I8], 2]  # in all, without Shock and with it
     types: I8
-    builds: Flag  # it gains as much Power as it deals damage
-    power: I8
-    others: I8
+    cost: I8
+    reach: Annotated[Vec[I32], 2]  # at a target without Stealth and with it
+    per_damage: I32
+    riders: I32
+
+
+class Quarry(NamedTuple):
+    """The target of an attack."""
+
+    character: int
+    incinerated: int
+    left: int  # stamina
+    down: int  # its `down_worth`
+    wound: int  # the part of that which each damage earns
 
 
 class Thoughts:
     odds: Annotated[Vec[Annotated[Vec[Odds], DICE]], DICE]  # by attack dice, then defence dice
-    riders: Annotated[Vec[Rider], MAX_CARDS]
-    weakest: Annotated[Vec[Annotated[Vec[I8], 1 << TYPES]], MAX_CHARACTERS]  # defence, by a set of types
+    shares: Annotated[
+        Vec[I16], WOUNDS
+    ]  # of downing a target, for each wound, by the stamina that it has left
+    weapons: Annotated[Vec[Weapon], MAX_CARDS]
+    # Each character's weakest defence, without Incinerate and with it, by a set of types.
+    weakest: Annotated[Vec[Annotated[Vec[Annotated[Vec[I8], 1 << TYPES]], 2]], MAX_CHARACTERS]
     own: View  # of the piece that is activating
     other: View
     legal: Legal
+    worths: Annotated[Vec[I64], MAX_CHOICES]
     guess: I32  # in place of a number that dice will decide
     action_worth: I32
     attacking: Flag  # the active piece means to attack next
@@ -166,26 +185,43 @@ def _odds_table() -> bytes:
     return (table * SURE).round().astype(np.int16).tobytes()
 
 
+def _tabled(dice: int) -> list[int]:
+    """Rows of the table of odds: for so many dice, and for one fewer."""
+    return [min(max(count, 1), DICE - 1) for count in (dice, dice - 1)]
+
+
+def _study_attack(rules: CrisisRules, mind: Weights, card: Card, weapon: Weapon) -> None:
+    dice, builds, powers, others = card.strength, False, False, 0
+    for index in range(card.script.first, card.script.end):
+        ability = rules.abilities[index]
+        node = rules.nodes[ability.effect]
+        if ability.trigger <= Trigger.MODIFY_OPPOSING:
+            dice += 1
+        elif node.op != Effect.GAIN_POWER or ability.condition != END:
+            others += 1 if ability.condition != END else 2
+        elif rules.nodes[node.b].op == Amount.DEALT:
+            builds = True
+        else:
+            powers = True
+    weapon.types, weapon.cost = card.types, card.cost
+    weapon.per_damage, weapon.riders = mind.damage + builds * mind.power, powers * mind.power + others * RIDER
+    fill(
+        weapon,
+        dice=_tabled(dice),
+        reach=[rules.ranges[min(card.range, most)] for most in (MAX_RANGE, STEALTH_RANGE)],
+    )
+
+
 def prepare(rules: CrisisRules, mind: Weights, scratch: Thoughts) -> None:
     memoryview(scratch.odds).cast("B")[:] = _odds_table()  # type: ignore[arg-type]
-    for character, types in np.ndindex(MAX_CHARACTERS, 1 << TYPES):
-        defences = [rules.characters[character].defence[each] for each in range(TYPES) if types >> each & 1]
-        scratch.weakest[character][types] = min(defences, default=0)
+    fill(scratch, shares=[SURE // (3 * max(left, 1)) for left in range(WOUNDS)])
+    defences, weakest = as_numpy(rules.characters)["defence"], as_numpy(scratch.weakest)
+    for types in range(1, 1 << TYPES):
+        least = defences[:, [each for each in range(TYPES) if types >> each & 1]].min(axis=1)
+        weakest[:, :, types] = np.clip(least[:, None] - (0, 1), 1, DICE - 1)
     for number in range(rules.first_tactic):
-        card, rider = rules.cards[number], scratch.riders[number]
-        clear(rider)
-        rider.dice, rider.types = card.strength, card.types
-        for index in range(card.script.first, card.script.end) if card.kind == Kind.ATTACK else ():
-            ability = rules.abilities[index]
-            node = rules.nodes[ability.effect]
-            if ability.trigger <= Trigger.MODIFY_OPPOSING:
-                rider.dice += 1
-            elif node.op != Effect.GAIN_POWER or ability.condition != END:
-                rider.others += 1 if ability.condition != END else 2
-            elif rules.nodes[node.b].op == Amount.DEALT:
-                rider.builds = True
-            else:
-                rider.power = 1
+        if rules.cards[number].kind == Kind.ATTACK:
+            _study_attack(rules, mind, rules.cards[number], scratch.weapons[number])
 
 
 @kernel
@@ -193,9 +229,8 @@ def down_worth(s: Battle, rules: CrisisRules, mind: Weights, piece: int) -> int:
     each = s.pieces[piece]
     worth = mind.down * (profile(s, rules, piece).threat + 2) * (2 + each.injured) // 12
     worth += mind.carry * count_bits(each.tokens) * 2 // 3
-    if not has(s.activated, piece):
-        worth += mind.down // 2
-    return worth + (mind.secure // 2 if each.contests & s.secures else 0)
+    worth += mind.down // 2 * int(not has(s.activated, piece))
+    return worth + mind.secure // 2 * int(each.contests & s.secures != 0)
 
 
 @kernel
@@ -212,36 +247,33 @@ def power_worth(s: Battle, rules: CrisisRules, mind: Weights, piece: int) -> int
     return mind.power if s.pieces[piece].power * 2 <= rules.max_power else mind.power // 2
 
 
-@kernel
-def attack_worth(
-    s: Battle,
-    rules: CrisisRules,
-    mind: Weights,
-    scratch: Thoughts,
-    piece: int,
-    card: int,
-    target: int,
-    down: int,
-) -> int:
-    """Before its cost, with its best type. `down` is the target's `down_worth`."""
-    rider = scratch.riders[card]
-    dice = rider.dice - int(suffers_from(s, piece, Condition.SHOCK))
-    defence = scratch.weakest[s.pieces[target].character][rider.types]
-    defence -= int(suffers_from(s, target, Condition.INCINERATE))
-    odds = scratch.odds[min(max(dice, 1), DICE - 1)][min(max(defence, 1), DICE - 1)]
-    left = min(max(stamina_left(s, rules, target), 1), WOUNDS - 1)
-    per_damage = mind.damage + (mind.power if rider.builds else 0)
-    # Wounds that leave a target nearly down are part of the way to downing it.
-    worth = odds.mean[left] * (per_damage + (down * SHARES[left] >> 10)) + odds.reaches[left] * down * 2 // 3
-    return worth // SURE + rider.power * mind.power + rider.others * RIDER
+@inline
+def quarry_of(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, piece: int) -> Quarry:
+    """Wounds that leave a target nearly down are part of the way to downing it."""
+    left, down = min(max(stamina_left(s, rules, piece), 1), WOUNDS - 1), down_worth(s, rules, mind, piece)
+    incinerated = int(suffers_from(s, piece, Condition.INCINERATE))
+    return Quarry(
+        s.pieces[piece].character, incinerated, left, down, down * scratch.shares[left] >> SURE_BITS
+    )
+
+
+@inline
+def attack_worth(s: Battle, scratch: Thoughts, piece: int, card: int, quarry: Quarry) -> int:
+    """Before its cost, with its best type."""
+    weapon = scratch.weapons[card]
+    dice = weapon.dice[int(suffers_from(s, piece, Condition.SHOCK))]
+    odds = scratch.odds[dice][scratch.weakest[quarry.character][quarry.incinerated][weapon.types]]
+    worth = odds.mean[quarry.left] * (weapon.per_damage + quarry.wound)
+    return (worth + odds.reaches[quarry.left] * quarry.down * 2 // 3 >> SURE_BITS) + weapon.riders
 
 
 @kernel
 def _survey_token(s: Battle, rules: CrisisRules, mind: Weights, view: View, token: int) -> None:
     piece, each, goal = view.piece, s.tokens[token], view.goals[view.goal_count]
     seat, scoring = s.pieces[piece].seat, crisis_of(s, rules, token).scoring
-    points, theirs = points_for(s, rules, token, seat), presence(s, token, s.sides[1 - seat].pieces)
+    points = points_for(s, rules, token, seat)
     if scoring == Scoring.SECURED:
+        theirs = presence(s, token, s.sides[1 - seat].pieces)
         mine = presence(s, token, s.sides[seat].pieces & ~(1 << piece))
         swing = outweighs(mine + weight(s, piece), theirs) - outweighs(mine, theirs)
         now = later = points * (swing * mind.secure or (mind.secure // 5 if theirs else mind.secure // 10))
@@ -254,6 +286,7 @@ def _survey_token(s: Battle, rules: CrisisRules, mind: Weights, view: View, toke
         elif each.controller == seat:
             later = mind.secure // 5
         else:
+            theirs = presence(s, token, s.sides[1 - seat].pieces)
             later = (
                 points * mind.carry * (2 if each.controller == NONE else 3) // (3 + 2 * (theirs // HEALTHY))
             )
@@ -268,44 +301,71 @@ def _survey_token(s: Battle, rules: CrisisRules, mind: Weights, view: View, toke
     view.goal_count += int(later > 0 and (near or not trifling))
 
 
-@kernel
+@inline
 def _survey_threat(
-    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, piece: int, foe: Foe, down: int
+    s: Battle, rules: CrisisRules, scratch: Thoughts, view: View, foe: Foe, enemy: int, me: Quarry
 ) -> None:
-    enemy, character = foe.piece, profile(s, rules, foe.piece)
-    reach = longest_range(s, rules, enemy)
-    if has_trait(s, rules, piece, Trait.STEALTH):
-        reach = min(reach, STEALTH_RANGE)
-    strikes = inches(rules, reach) + s.pieces[piece].radius + s.pieces[enemy].radius
-    foe.strikes, foe.charges = (
-        squared(strikes, 0),
-        squared(strikes + travel(s, rules, enemy, character.speed), 0),
-    )
-    if character.attack_count:
-        feared = (
-            attack_worth(s, rules, mind, scratch, enemy, character.attacks[0], piece, down) * mind.caution
+    each, character = s.pieces[enemy], profile(s, rules, enemy)
+    reach = min(arsenal(s, rules, enemy, each.power).longest, view.seen_within)
+    strikes = rules.ranges[reach] + s.pieces[view.piece].radius + each.radius
+    foe.strikes = squared(strikes, 0)
+    foe.charges = squared(strikes + travel(s, rules, enemy, character.speed), 0)
+    feared = attack_worth(s, scratch, enemy, character.attacks[0], me) * view.fear
+    foe.menace = (feared >> int(has(s.activated, enemy))) // 100 * int(character.attack_count > 0)
+
+
+@inline
+def _survey_prize(
+    s: Battle,
+    rules: CrisisRules,
+    mind: Weights,
+    scratch: Thoughts,
+    view: View,
+    foe: Foe,
+    enemy: int,
+    slots: int,
+) -> None:
+    piece, quarry = view.piece, quarry_of(s, rules, mind, scratch, enemy)
+    price, stealthy = power_worth(s, rules, mind, piece), int(has_trait(s, rules, enemy, Trait.STEALTH))
+    best = best_reach = furthest = 0
+    while slots:
+        card = profile(s, rules, piece).attacks[lowest_bit(slots)]
+        slots &= slots - 1
+        weapon = scratch.weapons[card]
+        worth, reach = (
+            attack_worth(s, scratch, piece, card, quarry) - weapon.cost * price,
+            weapon.reach[stealthy],
         )
-        foe.menace = (feared * (2 if s.pieces[piece].tokens else 1) >> int(has(s.activated, enemy))) // 100
+        best_reach, best = reach if worth > best else best_reach, max(best, worth)
+        furthest = max(furthest, reach << REACH_SHIFT | max(worth, 0))
+    touch, far = s.pieces[piece].radius + s.pieces[enemy].radius, furthest & (1 << REACH_SHIFT) - 1
+    for band, worth, reach in ((BEST, best, best_reach), (FURTHEST, far, furthest >> REACH_SHIFT)):
+        foe.prizes[band], foe.ranges[band] = worth << PIECE_BITS | enemy, squared(reach + touch, 0)
+        foe.ranges_after_move[band] = squared(reach + touch + view.stride, 0)
 
 
 @kernel
-def _survey_prize(
-    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, view: View, foe: Foe
+def _survey_foes(
+    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, view: View, attacks: Arsenal
 ) -> None:
-    piece, enemy, cards = view.piece, foe.piece, view.attacks
-    down, touch = down_worth(s, rules, mind, enemy), s.pieces[piece].radius + s.pieces[enemy].radius
-    farthest = STEALTH_RANGE if has_trait(s, rules, enemy, Trait.STEALTH) else MAX_RANGE
-    while cards:
-        card = profile(s, rules, piece).attacks[lowest_bit(cards)]
-        cards &= cards - 1
-        worth = attack_worth(s, rules, mind, scratch, piece, card, enemy, down)
-        worth -= rules.cards[card].cost * power_worth(s, rules, mind, piece)
-        reach = rules.ranges[min(rules.cards[card].range, farthest)] + touch
-        furthest = (reach * reach, worth) > (foe.ranges[FURTHEST], foe.prizes[FURTHEST])
-        for band, better in ((BEST, worth > foe.prizes[BEST]), (FURTHEST, furthest)):
-            if better:
-                foe.prizes[band], foe.ranges[band] = worth, reach * reach
-                foe.ranges_after_move[band] = squared(reach + view.stride, 0)
+    """Those within two moves and an attack, or within two moves and WARY_RANGE."""
+    piece, each = view.piece, s.pieces[view.piece]
+    foes, near, reached = team(s, 1 - each.seat), 0, 0
+    while foes:
+        enemy, other = lowest_bit(foes), s.pieces[lowest_bit(foes)]
+        foes &= foes - 1
+        dx, dy, horizon = other.x - each.x, other.y - each.y, 2 * view.stride + each.radius + other.radius
+        near |= int(closer(dx, dy, horizon + rules.ranges[max(attacks.longest, WARY_RANGE)])) << enemy
+        reached |= int(closer(dx, dy, horizon + rules.ranges[attacks.longest])) << enemy
+    me, view.foe_count = quarry_of(s, rules, mind, scratch, piece), count_bits(near)
+    for index in range(count_bits(near)):
+        foe, enemy = view.foes[index], lowest_bit(near)
+        near &= near - 1
+        foe.x, foe.y = s.pieces[enemy].x, s.pieces[enemy].y
+        _survey_threat(s, rules, scratch, view, foe, enemy, me)
+        _survey_prize(s, rules, mind, scratch, view, foe, enemy, attacks.slots)
+        foe.prizes[BEST] *= has(reached, enemy)
+        foe.prizes[FURTHEST] *= has(reached, enemy)
 
 
 @kernel
@@ -314,35 +374,24 @@ def survey(
 ) -> None:
     """For speed, a piece that is not activating is credited with its cheap attacks alone."""
     each, character = s.pieces[piece], profile(s, rules, piece)
-    budget = funds(s, rules, piece) if piece == s.active else min(each.power, 1)
-    view.piece, view.goal_count, view.foe_count, view.attacks, view.needs_power = piece, 0, 0, 0, False
+    attacks = arsenal(s, rules, piece, funds(s, rules, piece) if piece == s.active else min(each.power, 1))
+    view.piece, view.goal_count, view.foe_count, view.needs_power = piece, 0, 0, False
     view.touch = inches(rules, 1) + each.radius + TOKEN_RADIUS
     view.stride = travel(s, rules, piece, 0 if suffers_from(s, piece, Condition.SLOW) else character.speed)
     view.pull = (mind.pull << PULL_BITS) // (100 * (FADES - 1) * view.stride)
+    view.seen_within = STEALTH_RANGE if has_trait(s, rules, piece, Trait.STEALTH) else MAX_RANGE
+    view.fear = mind.caution * (2 if each.tokens else 1)
+    loose = 0
     for token in range(s.token_count if weight(s, piece) else 0):
-        if has(tokens, token) and s.tokens[token].holder == NONE:
-            _survey_token(s, rules, mind, view, token)
-    longest = 0
-    for slot in range(character.attack_count):
-        attack = rules.cards[character.attacks[slot]]
-        if attack.enabled and attack.cost <= budget and shows_card(each, attack):
-            view.attacks |= 1 << slot
-            longest = max(longest, attack.range)
-    foes, down = team(s, 1 - each.seat), down_worth(s, rules, mind, piece)
-    while foes:
-        foe, enemy = view.foes[view.foe_count], s.pieces[lowest_bit(foes)]
-        clear(foe)
-        foe.x, foe.y, foe.piece = enemy.x, enemy.y, lowest_bit(foes)
-        foes &= foes - 1
-        dx, dy, horizon = enemy.x - each.x, enemy.y - each.y, 2 * view.stride + each.radius + enemy.radius
-        if closer(dx, dy, horizon + inches(rules, max(longest, 4))):
-            view.foe_count += 1
-            _survey_threat(s, rules, mind, scratch, piece, foe, down)
-            if closer(dx, dy, horizon + inches(rules, longest)):
-                _survey_prize(s, rules, mind, scratch, view, foe)
+        loose |= int(s.tokens[token].holder == NONE) << token
+    tokens &= loose
+    while tokens:
+        _survey_token(s, rules, mind, view, lowest_bit(tokens))
+        tokens &= tokens - 1
+    _survey_foes(s, rules, mind, scratch, view, attacks)
 
 
-@kernel
+@inline
 def fight_at(s: Battle, rules: CrisisRules, view: View, x: int, y: int, actions: int) -> tuple[int, int, int]:
     """From a spot: the best attack, the best attack after one more move, and the danger."""
     best = later = danger = 0
@@ -352,16 +401,15 @@ def fight_at(s: Battle, rules: CrisisRules, view: View, x: int, y: int, actions:
         danger += foe.menace * (int(apart <= foe.strikes) + int(apart <= foe.charges))
         for band in (BEST, FURTHEST):
             later = max(later, foe.prizes[band] * int(apart <= foe.ranges_after_move[band]))
-            best = max(best, (foe.prizes[band] << PIECE_BITS | foe.piece) * int(apart <= foe.ranges[band]))
+            best = max(best, foe.prizes[band] * int(apart <= foe.ranges[band]))
     now, target = best >> PIECE_BITS, best & (1 << PIECE_BITS) - 1
     if actions and now and not sees_from(s, rules, view.piece, x, y, NONE, target):
         now //= 4  # there may be another target
-    return now, later, danger
+    return now, later >> PIECE_BITS, danger
 
 
-@kernel
-def spot_worth(s: Battle, rules: CrisisRules, view: View, x: int, y: int, actions: int) -> int:
-    """Of standing here with so many actions left: to stay and attack, or to go on to a token or an enemy."""
+@inline
+def _spot_worth(s: Battle, rules: CrisisRules, view: View, x: int, y: int, actions: int) -> int:
     secured = carried = reachable = drawn = 0
     for index in range(view.goal_count):
         goal = view.goals[index]
@@ -378,17 +426,21 @@ def spot_worth(s: Battle, rules: CrisisRules, view: View, x: int, y: int, action
 
 
 @kernel
+def spot_worth(s: Battle, rules: CrisisRules, view: View, x: int, y: int, actions: int) -> int:
+    """Of standing here with so many actions left: to stay and attack, or to go on to a token or an enemy."""
+    # With none left, much of the work compiles away.
+    return _spot_worth(s, rules, view, x, y, actions) if actions else _spot_worth(s, rules, view, x, y, 0)
+
+
+@kernel
 def shelter_worth(s: Battle, rules: CrisisRules, view: View, x: int, y: int) -> int:
     """Cover takes about a third off an attack."""
-    close = terrain_around(s, x, y, inches(rules, 1) + s.pieces[view.piece].radius)
-    close, worth = larger_terrain(s, close, profile(s, rules, view.piece).size - 1), 0
+    tall = larger_terrain(s, profile(s, rules, view.piece).size - 1)
+    close, worth = terrain_around(s, tall, x, y, inches(rules, 1) + s.pieces[view.piece].radius), 0
     for index in range(view.foe_count if close else 0):
         foe = view.foes[index]
-        if (
-            squared(foe.x - x, foe.y - y) <= foe.strikes
-            and first_crossed(s, close, x, y, foe.x, foe.y) != NONE
-        ):
-            worth += foe.menace * 2 // 3
+        if squared(foe.x - x, foe.y - y) <= foe.strikes:
+            worth += foe.menace * 2 // 3 * int(first_crossed(s, close, x, y, foe.x, foe.y) != NONE)
     return worth
 
 

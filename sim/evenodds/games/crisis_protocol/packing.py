@@ -165,6 +165,11 @@ class Packer:
                     "on one character",
                 )
                 owner.attacks[owner.attack_count] = number
+                for side in range(4):
+                    for budget in range(row.cost, 11) if row.enabled and _sides(row) >> side & 1 else ():
+                        each = owner.arsenals[side][budget]
+                        each.slots |= 1 << owner.attack_count
+                        each.longest = max(each.longest, row.range)
                 owner.attack_count += 1
 
     def pack_powers(self) -> None:

@@ -3,7 +3,7 @@
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.crisis_protocol.battlefield import larger_terrain, near_token, terrain_near, within
-from evenodds.games.crisis_protocol.components import MAX_SIZE, NONE, CrisisRules, Kind
+from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.dice import showing
 from evenodds.games.crisis_protocol.scene import Role, card_of, role
 from evenodds.games.crisis_protocol.state import (
@@ -37,7 +37,7 @@ def opposing_pool(s: Battle, scene: int) -> Pool:
     return s.clashes[s.clash].pools[1 - end_of_clash(s, scene)]
 
 
-@kernel
+@inline
 def who(s: Battle, scene: int, word: int) -> int:
     """The piece that a word stands for, or NONE. A word that is left out means self."""
     if word <= Who.PARTNER:
@@ -192,18 +192,18 @@ def matching(s: Battle, rules: CrisisRules, scene: int, at: int) -> int:
 @kernel
 def matching_terrain(s: Battle, rules: CrisisRules, scene: int, at: int) -> int:
     """Only interactive terrain can be chosen."""
-    found, largest, me = s.standing_terrain, MAX_SIZE, role(scene, Role.SELF)
+    found, me = s.standing_terrain & rules.interactive, role(scene, Role.SELF)
     while at != END and found:
         node = rules.nodes[at]
         at = node.next
         if node.op == Site.WITHIN:
             anchor = who(s, scene, node.b)
-            found &= terrain_near(s, rules, anchor, node.a) if anchor != NONE else 0
+            found = terrain_near(s, rules, found, anchor, node.a) if anchor != NONE else 0
         elif node.op == Site.SIZE:
-            largest = min(largest, node.a)
+            found &= ~larger_terrain(s, max(node.a, 0))
         else:
-            largest = min(largest, profile(s, rules, me).size - 1 if me != NONE else 0)
-    return found & rules.interactive & ~larger_terrain(s, found, largest)
+            found &= ~larger_terrain(s, profile(s, rules, me).size - 1 if me != NONE else 0)
+    return found
 
 
 @kernel

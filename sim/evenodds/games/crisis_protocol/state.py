@@ -11,11 +11,14 @@ from evenodds.engine.state import Row
 from evenodds.engine.streams import Stream
 from evenodds.games.crisis_protocol.components import (
     EXTRACT,
+    MAX_COST,
     MAX_MAP,
+    MAX_SIZE,
     MAX_TERRAIN,
     ROSTER_SIZE,
     SEATS,
     TABLE,
+    Arsenal,
     Card,
     Character,
     Crisis,
@@ -202,8 +205,8 @@ class Clash:
 
 
 class Step(Frame):
-    scene: I64
     set: I32  # pieces, tokens or conditions still to deal with
+    scene: I64
     node: I16
     piece: I8
     other: I8
@@ -249,6 +252,7 @@ class Battle(AgendaState):
     terrain: Annotated[Vec[Feature], MAX_TERRAIN]
     across: Bands
     up: Bands
+    larger: Annotated[Vec[I32], MAX_SIZE + 1]  # the terrain of more than each size
     first_listener: Annotated[Vec[I16], len(Trigger) + 1]
     listeners: Annotated[Vec[Listener], MAX_LISTENERS]
     marks: Annotated[Vec[Mark], MAX_MARKS]
@@ -312,6 +316,13 @@ def side_of(injured: int, transformed: int) -> int:
 
 
 @inline
+def arsenal(s: Battle, rules: CrisisRules, piece: int, budget: int) -> Arsenal:
+    """The attacks that are face up on a piece's card, and cost no more than `budget`."""
+    each = s.pieces[piece]
+    return profile(s, rules, piece).arsenals[side_of(each.injured, each.transformed)][min(budget, MAX_COST)]
+
+
+@inline
 def shows_card(piece: Piece, card: Card) -> bool:
     """Whether the card is on the side of the character that is face up."""
     return has(card.sides, side_of(piece.injured, piece.transformed))
@@ -320,7 +331,7 @@ def shows_card(piece: Piece, card: Card) -> bool:
 @inline
 def has_trait(s: Battle, rules: CrisisRules, piece: int, trait: int) -> bool:
     each = s.pieces[piece]
-    carried = rules.crises[s.mission[EXTRACT]].holder_traits if each.tokens else 0
+    carried = rules.crises[s.mission[EXTRACT]].holder_traits * int(each.tokens != 0)
     return has(each.traits | each.round_traits | carried, trait)
 
 
