@@ -1,22 +1,22 @@
-"""Using superpowers and tactics: who may, what it costs, and the choices inside their effects."""
+"""Using superpowers and tactics: who may, and what it costs."""
 
-from evenodds.engine.choices import Legal, first, kind_of, offer, second, third
+from evenodds.engine.choices import Legal, first, offer, second, third
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
-from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.engine.primitives import lowest_bit
 from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind, Price
-from evenodds.games.crisis_protocol.effects import candidates, possible
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_use
-from evenodds.games.crisis_protocol.reading import fits_filters, holds, is_marked, matching, own_pool
+from evenodds.games.crisis_protocol.prospects import possible
+from evenodds.games.crisis_protocol.reading import fits_filters, holds, is_marked, matching
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, card_of, cast, role
 from evenodds.games.crisis_protocol.state import (
     DEFENCE,
-    FACES,
     MAX_PIECES,
     Battle,
     Choice,
     Listener,
     Step,
+    alone,
     has,
     has_trait,
     shows_card,
@@ -25,8 +25,8 @@ from evenodds.games.crisis_protocol.state import (
     team,
 )
 from evenodds.games.crisis_protocol.triggers import fire, mark
-from evenodds.games.crisis_protocol.vitals import funds, lose_power, spend
-from evenodds.games.crisis_protocol.words import Condition, Face, Trait, Trigger, Until
+from evenodds.games.crisis_protocol.vitals import funds, spend
+from evenodds.games.crisis_protocol.words import Condition, Trait, Trigger, Until
 from evenodds.kit.agenda import PROGRAM, ask, pop
 from evenodds.kit.programs import END
 
@@ -118,7 +118,7 @@ def _users(s: Battle, rules: CrisisRules, listener: Listener) -> int:
             return 0
         users = team(s, seat) & ~s.grunts
         if rules.prices[listener.ability].by_active:
-            return users & 1 << s.active if s.active != NONE else 0
+            return users & alone(s.active)
         return users & -users if rules.prices[listener.ability].by_nobody else users
     present = has(s.on_table, holder) if card.kind == Kind.LEADERSHIP else stands(s, holder)
     return 1 << holder if present and shows_card(s.pieces[holder], card) else 0
@@ -274,99 +274,3 @@ def advance_trigger(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> Non
                 _take_effect(s, rules, listener, scene, log)
                 return
     pop(s)
-
-
-@kernel
-def still_to_choose(s: Battle, rules: CrisisRules, frame: Step) -> int:
-    return candidates(s, rules, frame.scene, rules.nodes[frame.node]) & ~frame.set
-
-
-@kernel
-def pick(s: Battle, rules: CrisisRules, frame: Step, piece: int) -> None:
-    frame.set |= 1 << piece
-    frame.amount -= 1
-    run(s, cast(frame.scene, Role.IT, piece), rules.nodes[frame.node].b)
-
-
-@kernel
-def advance_choose(s: Battle, rules: CrisisRules, frame: Step) -> None:
-    left = still_to_choose(s, rules, frame) if frame.amount > 0 else 0
-    if left == 0:
-        pop(s)
-    elif count_bits(left) == 1 and rules.nodes[frame.node].c == END:
-        pick(s, rules, frame, lowest_bit(left))
-    else:
-        ask(s, frame.seat)
-
-
-@kernel
-def advance_each(s: Battle, rules: CrisisRules, frame: Step) -> None:
-    """In a crisis, each character in turn is also self."""
-    if frame.set == 0:
-        pop(s)
-        return
-    piece = lowest_bit(frame.set & s.sides[s.priority].pieces or frame.set)
-    frame.set &= ~(1 << piece)
-    scene = cast(frame.scene, Role.IT, piece)
-    if role(scene, Role.SELF) == NONE:
-        scene = cast(cast(scene, Role.SELF, piece), Role.SEAT, s.pieces[piece].seat)
-    if stands(s, piece):
-        run(s, scene, rules.nodes[frame.node].b)
-
-
-@kernel
-def advance_each_controlled(s: Battle, rules: CrisisRules, frame: Step) -> None:
-    token = frame.at
-    frame.at += 1
-    if token == s.token_count:
-        pop(s)
-    elif s.tokens[token].controller != NONE:
-        scene = cast(cast(frame.scene, Role.TOKEN, token), Role.SEAT, s.tokens[token].controller)
-        run(s, scene, rules.nodes[frame.node].b)
-
-
-@kernel
-def _pays_for_tactic(s: Battle, rules: CrisisRules, frame: Step) -> bool:
-    own = s.pieces[frame.piece].seat == role(frame.scene, Role.SEAT)
-    return own and rules.cards[card_of(frame.scene)].kind == Kind.TACTIC
-
-
-@kernel
-def _spending_surcharge(s: Battle, rules: CrisisRules, frame: Step) -> int:
-    """The two who played the card have paid theirs already, unless it is one that nobody plays."""
-    played = frame.piece in (role(frame.scene, Role.SELF), role(frame.scene, Role.PARTNER))
-    played &= not rules.prices[rules.cards[card_of(frame.scene)].script.first].by_nobody
-    due = _pays_for_tactic(s, rules, frame) and not played
-    return int(due and has_trait(s, rules, frame.piece, Trait.TACTIC_SURCHARGE))
-
-
-@kernel
-def offer_spending(s: Battle, rules: CrisisRules, frame: Step, legal: Legal) -> None:
-    low, high = rules.nodes[frame.node].c, rules.nodes[frame.node].d
-    spare = s.pieces[frame.piece].power - _spending_surcharge(s, rules, frame)
-    for paid in range(max(low, 0), min(max(low, high), spare) + 1):
-        offer(legal, Choice.SPEND, paid)
-    offer(legal, Choice.DONE)
-
-
-@kernel
-def answer_spending(s: Battle, rules: CrisisRules, frame: Step, choice: int, log: Log) -> None:
-    scene, piece, node = frame.scene, frame.piece, rules.nodes[frame.node]
-    for_tactic, due = _pays_for_tactic(s, rules, frame), first(choice) + _spending_surcharge(s, rules, frame)
-    pop(s)
-    if kind_of(choice) == Choice.DONE:
-        run(s, scene, node.e)
-        return
-    run(s, cast(scene, Role.PAID, first(choice)), node.b)
-    if for_tactic:
-        fire(s, Trigger.PAID_TACTIC, piece)
-    lose_power(s, piece, due, log)
-
-
-@kernel
-def offer_die_changes(s: Battle, frame: Step, legal: Legal) -> None:
-    for old in range(Face.FAIL):
-        for new in range(FACES if own_pool(s, frame.scene).faces[old] else 0):
-            if new != old:
-                offer(legal, Choice.CHANGE_DIE, old, new)
-    offer(legal, Choice.DONE)

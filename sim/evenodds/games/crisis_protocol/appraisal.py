@@ -9,15 +9,6 @@ from evenodds.games.crisis_protocol.attacks import struck
 from evenodds.games.crisis_protocol.battlefield import in_cover
 from evenodds.games.crisis_protocol.components import NONE, TYPES, CrisisRules
 from evenodds.games.crisis_protocol.dice import SIDES, misses, successes
-from evenodds.games.crisis_protocol.effects import (
-    ON_A_PIECE,
-    candidates,
-    extra_origin,
-    offer_extra_attacks,
-    possible,
-    shakeable,
-    threatened,
-)
 from evenodds.games.crisis_protocol.manoeuvres import (
     favour,
     move_gain,
@@ -25,18 +16,24 @@ from evenodds.games.crisis_protocol.manoeuvres import (
 )
 from evenodds.games.crisis_protocol.movement import move_action
 from evenodds.games.crisis_protocol.outlook import (
-    NO_TOKEN,
     POINT,
     Thoughts,
     Weights,
     actions_left,
     attack_worth,
     down_worth,
-    fight_at,
     harm_worth,
     power_worth,
     quarry_of,
-    survey,
+)
+from evenodds.games.crisis_protocol.prospects import (
+    candidates,
+    extra_origin,
+    offer_extra_attacks,
+    possible,
+    shakeable,
+    subject_of,
+    threatened,
 )
 from evenodds.games.crisis_protocol.reading import (
     amount,
@@ -61,6 +58,7 @@ from evenodds.games.crisis_protocol.state import (
     stands,
     team,
 )
+from evenodds.games.crisis_protocol.surveying import NO_TOKEN, fight_at, survey
 from evenodds.games.crisis_protocol.vitals import open_to
 from evenodds.games.crisis_protocol.words import Amount, Effect, Test, Until
 from evenodds.kit.programs import END, Control, Node
@@ -284,7 +282,7 @@ def _effect_worth(
     op = node.op
     if op <= Effect.SPEND or not possible(s, rules, scene, at):
         return 0
-    piece = who(s, scene, node.a) if has(ON_A_PIECE, op) else role(scene, Role.SELF)
+    piece = subject_of(s, scene, node)
     if op == Effect.ROLL:
         faces, chances = listed(rules, node.c), 0
         for face in SIDES:

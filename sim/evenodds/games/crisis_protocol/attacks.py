@@ -7,7 +7,7 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, count_bits, lowest_bit
 from evenodds.engine.state import Fault, fail
-from evenodds.games.crisis_protocol.battlefield import in_cover, inches, sees, within
+from evenodds.games.crisis_protocol.battlefield import in_cover, inches, pieces_within, sees, within
 from evenodds.games.crisis_protocol.components import INCH, NONE, TYPES, CrisisRules, Shape
 from evenodds.games.crisis_protocol.dice import dice_in, prepare_pool, roll_dice, successes, take_cover
 from evenodds.games.crisis_protocol.geometry import direction, touches_strip
@@ -60,25 +60,15 @@ class Stage(IntEnum):
 
 
 @kernel
-def can_target(s: Battle, rules: CrisisRules, origin: int, card: int, target: int, any_range: bool) -> bool:
-    attack = rules.cards[card]
-    if has_trait(s, rules, target, Trait.STEALTH) and not within(s, rules, origin, target, STEALTH_RANGE):
-        return False
-    if not any_range and not within(s, rules, origin, target, attack.range):
-        return False
-    return attack.ignores_sight or sees(s, rules, origin, target)
-
-
-@kernel
 def targets_among(s: Battle, rules: CrisisRules, origin: int, card: int, foes: int, any_range: bool) -> int:
-    found = 0
-    while foes:
-        foe = lowest_bit(foes)
-        foes &= foes - 1
-        if (any_range or within(s, rules, origin, foe, rules.cards[card].range)) and can_target(
-            s, rules, origin, card, foe, any_range
-        ):
-            found |= 1 << foe
+    attack = rules.cards[card]
+    found = rest = foes if any_range else pieces_within(s, rules, foes, origin, attack.range)
+    while rest:
+        foe = lowest_bit(rest)
+        rest &= rest - 1
+        hidden = has_trait(s, rules, foe, Trait.STEALTH) and not within(s, rules, origin, foe, STEALTH_RANGE)
+        if hidden or not (attack.ignores_sight or sees(s, rules, origin, foe)):
+            found &= ~(1 << foe)
     return found
 
 

@@ -22,7 +22,7 @@ from evenodds.games.crisis_protocol.geometry import (
     run_to_circle,
     run_to_feature,
 )
-from evenodds.games.crisis_protocol.state import BAND_BITS, BANDS, Bands, Battle, profile
+from evenodds.games.crisis_protocol.state import BAND_BITS, BANDS, Bands, Battle, alone, profile
 
 NO_ROOM = -2
 ANY_TERRAIN = -1
@@ -40,6 +40,16 @@ def inches(rules: CrisisRules, range_: int) -> int:
 def within(s: Battle, rules: CrisisRules, one: int, other: int, range_: int) -> bool:
     a, b = s.pieces[one], s.pieces[other]
     return closer(a.x - b.x, a.y - b.y, inches(rules, range_) + a.radius + b.radius)
+
+
+@kernel
+def pieces_within(s: Battle, rules: CrisisRules, pieces: int, anchor: int, range_: int) -> int:
+    found = 0
+    while pieces:
+        piece = lowest_bit(pieces)
+        pieces &= pieces - 1
+        found |= int(within(s, rules, piece, anchor, range_)) << piece
+    return found
 
 
 @inline
@@ -171,8 +181,7 @@ def first_crossed(s: Battle, features: int, ax: int, ay: int, bx: int, by: int) 
 
 @inline
 def except_underfoot(s: Battle, features: int, piece: int) -> int:
-    on = s.pieces[piece].on
-    return features & ~(1 << on) if on >= 0 else features
+    return features & ~alone(s.pieces[piece].on)
 
 
 @inline
@@ -200,9 +209,7 @@ def _lines_crossed(s: Battle, features: int, x: int, y: int, radius: int, target
 def sees_from(s: Battle, rules: CrisisRules, viewer: int, x: int, y: int, on: int, target: int) -> bool:
     """Only terrain larger than the target blocks, and not the piece that the viewer stands on."""
     radius, other = s.pieces[viewer].radius, s.pieces[target]
-    between = terrain_along(s, x, y, other.x, other.y, max(radius, other.radius)) & ~(
-        1 << on if on >= 0 else 0
-    )
+    between = terrain_along(s, x, y, other.x, other.y, max(radius, other.radius)) & ~alone(on)
     tall = between & larger_terrain(s, height(s, rules, target))
     return tall == 0 or _lines_crossed(s, tall, x, y, radius, target, False)
 
@@ -268,7 +275,7 @@ def slide(
 ) -> tuple[int, int, int, int]:
     """Where a push or a throw ends, and the piece or the terrain that it hits."""
     each = s.pieces[piece]
-    bases = s.on_table & ~(1 << piece) & ~(1 << thrower if thrower >= 0 else 0)
+    bases = s.on_table & ~(1 << piece) & ~alone(thrower)
     reach = travel(s, rules, piece, tool)
     run, hit_piece, hit_terrain = first_contact(
         s, piece, each.radius, ux, uy, reach, bases, s.standing_terrain

@@ -17,9 +17,15 @@ TYPES = len(AttackType)
 MAX_RANGE = MAX_SIZE = 5
 
 ROSTER_SIZE = 10
-MAX_CHARACTERS = MAX_TACTICS = MAX_CRISES = 62
-MAX_AFFILIATIONS = 30
-MAX_CARDS = 500
+MAX_IN_PLAY = (
+    62  # characters, tactics or crises in one set-up: they are numbered first, and a set is one word
+)
+MAX_CHARACTERS = MAX_CRISES = 400
+MAX_AFFILIATIONS = 62
+MAX_ATTACK_CARDS = 1200
+MAX_CARDS = 4000
+MAX_ABILITIES = 6000
+MAX_NODES = 24_000
 MAX_ATTACKS = 6  # of one character
 MAX_POWERS = 10
 MAX_COST = 10  # of an attack
@@ -29,6 +35,10 @@ MAX_TERRAIN = 30
 MAX_MAP = 8  # tokens of one crisis
 
 SECURE, EXTRACT = 0, 1
+
+
+def thousandths(inches: float) -> int:
+    return round(inches * INCH)
 
 
 class Kind(IntEnum):
@@ -109,12 +119,12 @@ class Character:
     stamina: Annotated[Vec[I8], 2]  # healthy, injured
     immune: Annotated[Vec[I16], 2]  # normal, transformed
     traits: I16
-    affiliations: I32
-    leads: I32  # the affiliations that it has a leadership for
+    affiliations: I64
+    leads: I64  # the affiliations that it has a leadership for
     name: I16  # aliases
     alter_ego: I16
     namesakes: I64  # the characters with its alter ego, itself included
-    grunt: I8
+    grunt: I16
     attack_count: I8
     power_count: I8
     attacks: Annotated[Vec[I16], MAX_ATTACKS]
@@ -181,8 +191,8 @@ class CrisisRules(Rules):
     characters: Annotated[Vec[Character], MAX_CHARACTERS]
     crises: Annotated[Vec[Crisis], MAX_CRISES]
     # For each tactic, the sets of characters that it names. A squad needs one of each to play it.
-    named_by: Annotated[Vec[Annotated[Vec[I64], MAX_NAMED]], MAX_TACTICS]
+    named_by: Annotated[Vec[Annotated[Vec[I64], MAX_NAMED]], MAX_IN_PLAY]
     cards: Annotated[Vec[Card], MAX_CARDS]
-    abilities: Annotated[Vec[Ability], 1024]
-    prices: Annotated[Vec[Price], 1024]
-    nodes: Annotated[Vec[Node], 6144]
+    abilities: Annotated[Vec[Ability], MAX_ABILITIES + 1]
+    prices: Annotated[Vec[Price], MAX_ABILITIES + 1]
+    nodes: Annotated[Vec[Node], MAX_NODES + 1]

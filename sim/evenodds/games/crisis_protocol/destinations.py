@@ -8,6 +8,7 @@ from evenodds.engine.primitives import lowest_bit
 from evenodds.games.crisis_protocol.battlefield import (
     ANY_TERRAIN,
     NO_ROOM,
+    bases_around,
     except_underfoot,
     first_crossed,
     footing,
@@ -70,11 +71,7 @@ class Leg(NamedTuple):
 
 @kernel
 def _bases_around(s: Battle, piece: int, x: int, y: int, reach: int) -> int:
-    found = 0
-    for index in range(s.piece_count):
-        other = s.pieces[index]
-        found |= int(closer(other.x - x, other.y - y, reach + other.radius)) << index
-    return found & s.on_table & ~(1 << piece)
+    return bases_around(s, x, y, reach) & ~(1 << piece)
 
 
 @inline

@@ -1,14 +1,10 @@
-"""What each effect does, and whether it could do anything now."""
+"""What each effect does."""
 
-from evenodds.engine.choices import Legal
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, lowest_bit
 from evenodds.games.crisis_protocol.attacks import (
-    can_target,
     must_dodge,
-    offer_attack,
-    offer_attacks,
     retarget,
     targets_among,
 )
@@ -16,15 +12,21 @@ from evenodds.games.crisis_protocol.components import NONE, CrisisRules
 from evenodds.games.crisis_protocol.dice import (
     MAX_DICE,
     blank_successes,
-    misses,
     reroll,
     roll_again,
     roll_dice,
 )
 from evenodds.games.crisis_protocol.harm import inflict, innermost, knock_out
-from evenodds.games.crisis_protocol.movement import can_be_moved, destroy_terrain
+from evenodds.games.crisis_protocol.movement import destroy_terrain
 from evenodds.games.crisis_protocol.narration import Event, tell
-from evenodds.games.crisis_protocol.objectives import award, can_carry, check_points, hand_token
+from evenodds.games.crisis_protocol.objectives import award, check_points, hand_token
+from evenodds.games.crisis_protocol.prospects import (
+    effect_possible,
+    possible,
+    shakeable,
+    subject_of,
+    threatened,
+)
 from evenodds.games.crisis_protocol.reading import (
     amount,
     card_mark,
@@ -32,10 +34,8 @@ from evenodds.games.crisis_protocol.reading import (
     is_marked,
     listed,
     matching,
-    matching_terrain,
     opposing_pool,
     own_pool,
-    who,
 )
 from evenodds.games.crisis_protocol.scene import Role, begin, cast, role
 from evenodds.games.crisis_protocol.state import (
@@ -48,164 +48,11 @@ from evenodds.games.crisis_protocol.state import (
     Task,
     has,
     profile,
-    stamina_left,
-    stands,
-    team,
 )
-from evenodds.games.crisis_protocol.triggers import keeps, listen, mark
+from evenodds.games.crisis_protocol.triggers import listen, mark
 from evenodds.games.crisis_protocol.vitals import gain_power, lose_power, open_to, set_conditions, shake
-from evenodds.games.crisis_protocol.words import Effect, Face, Who
-from evenodds.kit.programs import END, Control, Node, branch_lister, program_runner
-
-# The effects whose first slot is a character, which must be standing.
-ON_A_PIECE = sum(
-    1 << op
-    for op in Effect
-    if op.name
-    in "SPEND KEEP MARK ATTACK READY FOLLOW GAIN_POWER LOSE_POWER SUFFER HEAL CONDITION SHAKE SHAKE_ALL TRAIT "
-    "BORROW TRANSFORM REVIVE KNOCK_OUT RETARGET ADVANCE PUSH THROW PLACE COLLIDE PASS_TOKEN DISCARD_TOKENS "
-    "SCORE".split()
-)
-
-
-@kernel
-def threatened(s: Battle) -> int:
-    """The depth of the frame whose damage can still be reduced: damage, or a collision."""
-    return max(innermost(s, Task.DAMAGE), innermost(s, Task.DODGE), innermost(s, Task.COLLISION))
-
-
-@kernel
-def shakeable(s: Battle, rules: CrisisRules, piece: int, node: Node) -> int:
-    return s.pieces[piece].conditions & (listed(rules, node.b) if node.b != END else -1)
-
-
-@kernel
-def extra_origin(s: Battle, scene: int, node: Node) -> int:
-    return who(s, scene, node.c if node.c else node.a)
-
-
-@kernel
-def _extra_foes(s: Battle, rules: CrisisRules, scene: int, node: Node) -> int:
-    foes = team(s, 1 - s.pieces[who(s, scene, node.a)].seat)
-    return foes & matching(s, rules, scene, node.d) if node.d != END else foes
-
-
-@kernel
-def _extra_targets(s: Battle, rules: CrisisRules, scene: int, node: Node, card: int) -> int:
-    origin, any_range = extra_origin(s, scene, node), node.e != 0
-    if not stands(s, origin) or not rules.cards[card].enabled:
-        return 0
-    return targets_among(s, rules, origin, card, _extra_foes(s, rules, scene, node), any_range)
-
-
-@kernel
-def offer_extra_attacks(s: Battle, rules: CrisisRules, scene: int, node: Node, legal: Legal) -> None:
-    """The attack that the effect names, or else any of the character's own that cost nothing."""
-    origin, card = extra_origin(s, scene, node), node.b
-    if card != NONE:
-        offer_attack(s, rules, origin, card, _extra_targets(s, rules, scene, node, card), legal)
-    elif stands(s, origin):
-        offer_attacks(s, rules, who(s, scene, node.a), origin, _extra_foes(s, rules, scene, node), 0, legal)
-
-
-@kernel
-def _dice_possible(s: Battle, rules: CrisisRules, scene: int, node: Node) -> bool:
-    op, clash = node.op, s.clashes[s.clash]
-    if op == Effect.ROLL or s.clash == 0:
-        return op == Effect.ROLL
-    if op == Effect.REROLL:
-        return misses(own_pool(s, scene), node.c != 0) > 0 and amount(s, rules, scene, node.b) > 0
-    if op == Effect.FAIL_TO_CRIT:
-        return own_pool(s, scene).faces[Face.FAIL] > 0
-    if op in (Effect.BLANK, Effect.ADD_DICE):
-        return amount(s, rules, scene, node.b) != 0
-    if op == Effect.RETARGET:
-        return clash.card != NONE and not has(clash.targeted, who(s, scene, node.a))
-    return clash.card != NONE or op not in (Effect.REROLL_BOTH, Effect.RECHECK)
-
-
-@kernel
-def _possible(s: Battle, rules: CrisisRules, scene: int, at: int) -> bool:
-    """For an effect that chooses nobody."""
-    node = rules.nodes[at]
-    op, me, token = node.op, role(scene, Role.SELF), role(scene, Role.TOKEN)
-    if op <= Control.NOTHING:
-        return True
-    piece = who(s, scene, node.a) if has(ON_A_PIECE, op) else me
-    if has(ON_A_PIECE, op) and not stands(s, piece):
-        return False
-    if Effect.ADD_DICE <= op <= Effect.ROLL:
-        return _dice_possible(s, rules, scene, node)
-    if Effect.ADVANCE <= op <= Effect.PLACE:
-        return can_be_moved(s, rules, scene, piece, op)
-    if Effect.THROW_TERRAIN <= op <= Effect.COLLIDE:
-        feature = role(scene, Role.TERRAIN)
-        return feature != NONE and has(s.standing_terrain, feature) and stands(s, piece)
-    if op == Effect.KEEP:
-        return not keeps(s, node.b, piece)
-    if op == Effect.ATTACK:
-        return node.b == NONE or _extra_targets(s, rules, scene, node, node.b) != 0
-    if op == Effect.HEAL:
-        return s.pieces[piece].damage > 0 and stamina_left(s, rules, piece) > 0
-    if op == Effect.SHAKE:
-        return shakeable(s, rules, piece, node) != 0
-    if op == Effect.CONDITION:
-        return open_to(s, rules, piece, listed(rules, node.b)) != 0
-    if op == Effect.REDUCE:
-        return threatened(s) != NONE and s.frames[threatened(s)].amount > node.c
-    if op in (Effect.TAKE_MOVE, Effect.TAKE_ATTACK):
-        return stands(s, me)
-    if op == Effect.RETURN_GRUNT:
-        grunt = who(s, scene, Who.OWN_GRUNT)
-        return grunt != NONE and not has(s.on_table, grunt) and stands(s, me)
-    if op == Effect.PICK_UP:
-        return token != NONE and s.tokens[token].holder == NONE and stands(s, me) and can_carry(s, rules, me)
-    if op == Effect.PASS_TOKEN:
-        return me != NONE and s.pieces[me].tokens != 0 and can_carry(s, rules, piece)
-    if op == Effect.CONTROL:
-        return token != NONE and role(scene, Role.SEAT) != NONE
-    return op != Effect.OWNER_DROPS or innermost(s, Task.DROP) != NONE
-
-
-@kernel
-def candidates(s: Battle, rules: CrisisRules, scene: int, node: Node) -> int:
-    """Those whom a `choose` may pick: they pass its filters, and its first effect can touch them."""
-    found = rest = matching(s, rules, scene, node.a)
-    while rest:
-        piece = lowest_bit(rest)
-        rest &= rest - 1
-        if not _possible(s, rules, cast(scene, Role.IT, piece), node.b):
-            found &= ~(1 << piece)
-    return found
-
-
-@kernel
-def _choice_possible(s: Battle, rules: CrisisRules, scene: int, at: int) -> bool:
-    node = rules.nodes[at]
-    if node.op == Effect.CHOOSE:
-        rest = matching(s, rules, scene, node.a)
-        while rest and not _possible(s, rules, cast(scene, Role.IT, lowest_bit(rest)), node.b):
-            rest &= rest - 1
-        return rest != 0
-    if node.op == Effect.EACH:
-        return matching(s, rules, scene, node.a) != 0
-    if node.op == Effect.CHOOSE_TERRAIN:
-        return matching_terrain(s, rules, scene, node.a) != 0
-    return _possible(s, rules, scene, at)
-
-
-@kernel
-def possible(s: Battle, rules: CrisisRules, scene: int, at: int) -> bool:
-    """Whether a program's first effect could do anything. An ability that could not is never offered."""
-    if rules.nodes[at].op != Control.EITHER:
-        return _choice_possible(s, rules, scene, at)
-    branch = rules.nodes[at].a
-    while branch != END:
-        declines = rules.nodes[branch].a != 0
-        if not declines and _choice_possible(s, rules, scene, rules.nodes[branch].next):
-            return True
-        branch = rules.nodes[branch].other
-    return False
+from evenodds.games.crisis_protocol.words import Effect, Face
+from evenodds.kit.programs import END, Node, branch_lister, program_runner
 
 
 @kernel
@@ -346,9 +193,8 @@ def _change_dice(s: Battle, rules: CrisisRules, scene: int, at: int, piece: int,
     elif op == Effect.FIX_DEFENCE:
         clash.fixed = True
     else:
-        clash.cancelled = not can_target(
-            s, rules, clash.origin, clash.card, clash.pools[DEFENCE].piece, False
-        )
+        defender = 1 << clash.pools[DEFENCE].piece
+        clash.cancelled = targets_among(s, rules, clash.origin, clash.card, defender, False) == 0
 
 
 @kernel
@@ -397,10 +243,10 @@ def _handle_tokens(s: Battle, rules: CrisisRules, scene: int, node: Node, piece:
 def _perform(s: Battle, rules: CrisisRules, frame: Step, at: int, log: Log) -> None:
     scene, node = frame.scene, rules.nodes[at]
     op = node.op
-    if not _choice_possible(s, rules, scene, at):
+    if not effect_possible(s, rules, scene, at):
         s.that_many = 0
         return
-    piece = who(s, scene, node.a) if has(ON_A_PIECE, op) else role(scene, Role.SELF)
+    piece = subject_of(s, scene, node)
     if op < Effect.GAIN_POWER:
         _direct(s, rules, scene, at, piece)
     elif op < Effect.ADD_DICE:

@@ -5,20 +5,7 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.streams import start
-from evenodds.games.crisis_protocol.abilities import (
-    advance_choose,
-    advance_each,
-    advance_each_controlled,
-    advance_trigger,
-    answer_spending,
-    offer_die_changes,
-    offer_reactions,
-    offer_spending,
-    pick,
-    run,
-    still_to_choose,
-    use,
-)
+from evenodds.games.crisis_protocol.abilities import advance_trigger, offer_reactions, run, use
 from evenodds.games.crisis_protocol.attacks import (
     advance_attack,
     advance_dodge,
@@ -26,14 +13,19 @@ from evenodds.games.crisis_protocol.attacks import (
     declare_attack,
     strike,
 )
+from evenodds.games.crisis_protocol.choosing import (
+    advance_choose,
+    advance_each,
+    advance_each_controlled,
+    answer_spending,
+    offer_die_changes,
+    offer_spending,
+    pick,
+    still_to_choose,
+)
 from evenodds.games.crisis_protocol.components import EXTRACT, NONE, ROSTER_SIZE, SEATS, SECURE, CrisisRules
 from evenodds.games.crisis_protocol.destinations import offer_drops
-from evenodds.games.crisis_protocol.effects import (
-    extra_origin,
-    offer_branches,
-    offer_extra_attacks,
-    run_program,
-)
+from evenodds.games.crisis_protocol.effects import offer_branches, run_program
 from evenodds.games.crisis_protocol.harm import advance_damage, advance_drop, drop_token
 from evenodds.games.crisis_protocol.mission import (
     advance_mission,
@@ -51,6 +43,7 @@ from evenodds.games.crisis_protocol.movement import (
     offer_slides,
 )
 from evenodds.games.crisis_protocol.narration import Event
+from evenodds.games.crisis_protocol.prospects import extra_origin, offer_extra_attacks
 from evenodds.games.crisis_protocol.reading import matching_terrain, own_pool
 from evenodds.games.crisis_protocol.rounds import (
     advance_activation,

@@ -8,23 +8,24 @@ from evenodds.engine.game import Column, Factor, Game, Lever, Order, Parts, Tall
 from evenodds.engine.strategy import Strategy
 from evenodds.errors import match
 from evenodds.games.crisis_protocol.components import CrisisRules
+from evenodds.games.crisis_protocol.evaluation import evaluate
 from evenodds.games.crisis_protocol.flow import apply, legal_choices, outcome, redeal, setup
-from evenodds.games.crisis_protocol.heuristic import evaluate, play_for_points
-from evenodds.games.crisis_protocol.lineups import in_play
+from evenodds.games.crisis_protocol.heuristic import play_for_points
+from evenodds.games.crisis_protocol.lineups import TABLES, in_play
 from evenodds.games.crisis_protocol.narration import SQUARES, TEMPLATES, Event
 from evenodds.games.crisis_protocol.outlook import Thoughts, Weights, prepare
 from evenodds.games.crisis_protocol.packing import pack
 from evenodds.games.crisis_protocol.rosters import read_rosters, roster_warnings
 from evenodds.games.crisis_protocol.schema import CrisisContent
 from evenodds.games.crisis_protocol.state import Battle, BattleRow, Choice, Ending
-from evenodds.games.crisis_protocol.words import VOCABULARY
+from evenodds.games.crisis_protocol.vocabulary import VOCABULARY
 
 PICTURES = "evenodds.games.crisis_protocol.pictures"
 
 
 def _notes(content: CrisisContent) -> list[str]:
     used, versions = in_play(content), []
-    for table in ("characters", "tactics", "crises"):
+    for table in TABLES:
         rows = getattr(content, table).items()
         if found := sorted({row.version or "undated" for key, row in rows if f"{table}.{key}" in used}):
             versions.append(f"{table} {' and '.join(found)}")

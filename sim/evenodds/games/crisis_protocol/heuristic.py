@@ -1,103 +1,42 @@
-"""A player that plays for points, and the evaluation that look-ahead strategies use."""
+"""A player that plays for points."""
 
 from evenodds.engine.choices import OPTION, Legal, any_choice, choice_of, first, kind_of, second, third
 from evenodds.engine.compiling import kernel
-from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.streams import below
 from evenodds.games.crisis_protocol.abilities import is_tactic, used_scene
 from evenodds.games.crisis_protocol.appraisal import attack_choice_worth, conditions_worth, program_worth
-from evenodds.games.crisis_protocol.battlefield import nearest_of
-from evenodds.games.crisis_protocol.components import INCH, MAX_NAMED, NONE, TABLE, CrisisRules, Scoring
-from evenodds.games.crisis_protocol.effects import extra_origin
-from evenodds.games.crisis_protocol.geometry import length, root, squared
+from evenodds.games.crisis_protocol.components import INCH, TABLE, CrisisRules
+from evenodds.games.crisis_protocol.geometry import length
 from evenodds.games.crisis_protocol.manoeuvres import aim_worth, favour, size_up
-from evenodds.games.crisis_protocol.objectives import can_carry, points_for, scorer
+from evenodds.games.crisis_protocol.mustering import recruit, setup_score
+from evenodds.games.crisis_protocol.objectives import can_carry
 from evenodds.games.crisis_protocol.outlook import (
-    EVERY_TOKEN,
-    POINT,
+    NEVER,
     Thoughts,
     View,
     Weights,
     actions_left,
-    fight_at,
     power_worth,
-    shelter_worth,
-    spot_worth,
-    survey,
 )
+from evenodds.games.crisis_protocol.prospects import extra_origin
 from evenodds.games.crisis_protocol.reading import own_pool
 from evenodds.games.crisis_protocol.rounds import interact_cost, interaction
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, cast, role
-from evenodds.games.crisis_protocol.squads import leaderships, majorities, recruits
 from evenodds.games.crisis_protocol.state import (
     MAX_PIECES,
     Battle,
     Choice,
     Step,
     Task,
-    crisis_of,
     has,
-    profile,
     stamina_left,
-    team,
 )
+from evenodds.games.crisis_protocol.surveying import EVERY_TOKEN, fight_at, shelter_worth, spot_worth, survey
 from evenodds.games.crisis_protocol.words import Face
 from evenodds.kit.agenda import current
 from evenodds.kit.programs import END
 
-NEVER = -1_000_000
 TIE_BREAKS = 4  # scores are spread this much, to leave room for a random part
-ELBOW_ROOM = 6 * INCH
-
-
-@kernel
-def _recruit(s: Battle, rules: CrisisRules, mind: Weights) -> int:
-    """A member of the best squad that can still be made: most threat, most bodies, and a leadership."""
-    squad, best, best_score = s.sides[s.seat].squad, 0, NEVER
-    pool = added = recruits(rules, rules.rosters[s.seat].characters, squad, s.threat)
-    while added:
-        threat, rest = 0, squad | added
-        while rest and threat <= s.threat:
-            character = rules.characters[lowest_bit(rest)]
-            rest &= rest - 1
-            threat += character.threat if character.namesakes & rest == 0 else s.threat + 1
-        score = 10 * threat + 12 * count_bits(added)
-        if threat <= s.threat and score + 40 > best_score:
-            score += 25 * int(majorities(rules, squad | added, leaderships(rules, squad | added)) != 0)
-            score += below(mind.rng, 15)
-            if score > best_score:
-                best, best_score = added, score
-        added = (added - 1) & pool
-    return choice_of(Choice.RECRUIT, lowest_bit(best))
-
-
-@kernel
-def _deployment_score(s: Battle, x: int, y: int) -> int:
-    """Near a token, and not on top of an ally."""
-    nearest = squared(TABLE, 0)
-    for token in range(s.token_count):
-        nearest = min(nearest, squared(s.tokens[token].x - x, s.tokens[token].y - y))
-    ally = nearest_of(s, team(s, s.seat), x, y)
-    room = min(length(s.pieces[ally].x - x, s.pieces[ally].y - y), ELBOW_ROOM) if ally != NONE else 0
-    return (room - root(nearest) - abs(x - TABLE // 2) // 8) // 200
-
-
-@kernel
-def _setup_score(s: Battle, rules: CrisisRules, mind: Weights, choice: int) -> int:
-    kind, squad = kind_of(choice), s.sides[s.seat].squad
-    if kind == Choice.DEPLOY:
-        return _deployment_score(s, first(choice), second(choice))
-    if kind == Choice.AFFILIATION:
-        return 10 * int(has(leaderships(rules, squad), first(choice)))
-    if kind == Choice.TACTIC:
-        named = rules.named_by[first(choice)]
-        for slot in range(MAX_NAMED):
-            if named[slot] and named[slot] & squad == 0:
-                return NEVER
-        return below(mind.rng, 100) + 30 * int(
-            rules.cards[rules.first_tactic + first(choice)].affiliation != NONE
-        )
-    return -1 if kind == Choice.DONE else 0
 
 
 @kernel
@@ -273,7 +212,7 @@ def _effect_score(
 def _score(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, frame: Step, choice: int) -> int:
     kind, piece, task = kind_of(choice), frame.piece, frame.kind
     if Task.MISSION <= task <= Task.EXTRA_TACTIC:
-        return _setup_score(s, rules, mind, choice)
+        return setup_score(s, rules, mind, choice)
     if task in (Task.ADVANCE, Task.PLACE, Task.FREE_MOVE):
         actions = actions_left(s, rules, piece)
         if task == Task.FREE_MOVE and s.frames[s.depth - 2].at > END:  # an action follows it
@@ -316,7 +255,7 @@ def play_for_points(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, 
     if frame.kind == Task.MISSION:
         return any_choice(legal, mind.rng)
     if kind_of(legal.choices[0]) == Choice.RECRUIT:
-        return _recruit(s, rules, mind)
+        return recruit(s, rules, mind)
     if Task.ADVANCE <= frame.kind <= Task.THROW or frame.kind == Task.FREE_MOVE:
         size_up(s, rules, mind, scratch, frame.piece)
     scratch.own.needs_power, scratch.attacking, scratch.action_worth = False, s.actions > 0, 2 * mind.damage
@@ -327,30 +266,3 @@ def play_for_points(s: Battle, rules: CrisisRules, legal: Legal, mind: Weights, 
         if score > best_score:
             best, best_score = choice, score
     return best
-
-
-@kernel
-def _fitness(s: Battle, rules: CrisisRules, piece: int) -> int:
-    each, character = s.pieces[piece], profile(s, rules, piece)
-    second_side = (character.stamina[1] + 2) * int((each.injured == 0) & (not has(s.grunts, piece)))
-    life = stamina_left(s, rules, piece) + second_side + 2 * int(not has(s.dazed, piece))
-    ready = 15 * actions_left(s, rules, piece) * int(not has(s.dazed | s.activated, piece))
-    return life * (10 + 2 * character.threat) + 6 * each.power + ready - 12 * count_bits(each.conditions)
-
-
-@kernel
-def evaluate(s: Battle, rules: CrisisRules, seat: int) -> float:
-    """The lead in points, the points that the table would give, and what is left of the squads."""
-    lead = POINT * (s.sides[seat].points - s.sides[1 - seat].points)
-    to_go = max(rules.points_to_win - max(s.sides[0].points, s.sides[1].points), 1)
-    rounds_left = max(min(rules.last_round - s.rounds, to_go // 4), 0)
-    for token in range(s.token_count):
-        owner = scorer(s, rules, token)
-        if owner != NONE:
-            lasting = 25 if crisis_of(s, rules, token).scoring == Scoring.SECURED else 45
-            worth = points_for(s, rules, token, owner) * (80 + lasting * rounds_left)
-            lead += worth if owner == seat else -worth
-    for piece in range(s.piece_count if s.rounds else 0):
-        if has(s.on_table, piece):
-            lead += favour(s, piece, seat) * _fitness(s, rules, piece) * (1 + rounds_left) // 3
-    return 0.5 + 0.5 * lead / (abs(lead) + 200.0 + 100.0 * rounds_left)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from evenodds.engine.content import Entry, printed_name
 from evenodds.errors import InputError, find, match, squash
-from evenodds.games.crisis_protocol.components import ROSTER_SIZE, SEATS
+from evenodds.games.crisis_protocol.components import MAX_IN_PLAY, ROSTER_SIZE, SEATS
 from evenodds.games.crisis_protocol.schema import CrisisContent
 
 TYPES = ("secure", "extract")
 DECK_SIZE = 5
+TABLES = ("characters", "tactics", "crises")  # that a roster draws on
 
 
 class Lineup(NamedTuple):
@@ -138,3 +139,18 @@ def in_play(content: CrisisContent) -> set[str]:
         *(f"crises.{key}" for each in found for deck in each.crises.values() for key in deck),
         *(f"terrain.{key}" for key, row in content.terrain.items() if squash(row.layout) == layout),
     }
+
+
+def in_play_first(content: CrisisContent) -> CrisisContent:
+    """The content in the order that the rules number it. A table too long for a set begins with the rows in play."""
+    tables = {table: content.table(table) for table in TABLES if len(content.table(table)) > MAX_IN_PLAY}
+    used = in_play(content) if tables else set()
+    for table, rows in tables.items():
+        first = {key: row for key, row in rows.items() if f"{table}.{key}" in used}
+        if len(first) > MAX_IN_PLAY:
+            raise InputError(
+                f"squads: dealt squads draw on all {len(first)} {table}, and the limit is {MAX_IN_PLAY}. "
+                "Add fewer rows, or let each seat choose from a roster."
+            )
+        tables[table] = first | rows
+    return content.model_copy(update=tables)

@@ -8,18 +8,10 @@ from evenodds.games.crisis_protocol.components import NONE, CrisisRules
 from evenodds.games.crisis_protocol.destinations import Leg, offer_destinations
 from evenodds.games.crisis_protocol.geometry import COMPASS, closer, direction
 from evenodds.games.crisis_protocol.movement import aim_of, leg_of, offer_slides
-from evenodds.games.crisis_protocol.outlook import (
-    EVERY_TOKEN,
-    POINT,
-    Thoughts,
-    Weights,
-    actions_left,
-    harm_worth,
-    spot_worth,
-    survey,
-)
+from evenodds.games.crisis_protocol.outlook import POINT, Thoughts, Weights, actions_left, harm_worth
 from evenodds.games.crisis_protocol.scene import Role, role
 from evenodds.games.crisis_protocol.state import Battle, profile, stands, team
+from evenodds.games.crisis_protocol.surveying import EVERY_TOKEN, spot_worth, survey
 from evenodds.games.crisis_protocol.words import AttackType, Effect
 from evenodds.kit.programs import END, Node
 

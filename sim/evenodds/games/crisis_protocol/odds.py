@@ -20,6 +20,7 @@ from evenodds.games.crisis_protocol.components import NONE, SEATS, TABLE, TYPES,
 from evenodds.games.crisis_protocol.flow import apply, legal_choices, redeal, resolve
 from evenodds.games.crisis_protocol.game import GAME
 from evenodds.games.crisis_protocol.heuristic import play_for_points
+from evenodds.games.crisis_protocol.lineups import in_play_first
 from evenodds.games.crisis_protocol.outlook import Thoughts, Weights
 from evenodds.games.crisis_protocol.scene import EMPTY, begin
 from evenodds.games.crisis_protocol.schema import CrisisContent
@@ -179,7 +180,7 @@ def odds(
     }
     rules, names = GAME.packed(overlay(content, {"powers": powers}))
     card, row = list(content.attacks).index(key), content.attacks[key]
-    pair = [list(content.characters).index(each) for each in (attacker, defender)]
+    pair = [list(in_play_first(content).characters).index(each) for each in (attacker, defender)]
     target = rules.characters[pair[DEFENDER]]
 
     start, state, log = new(Battle), new(Battle), new(Log)

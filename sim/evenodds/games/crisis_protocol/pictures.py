@@ -10,6 +10,7 @@ from matplotlib.patches import Circle, Rectangle
 
 from evenodds.engine.game import Array, Names, Observed
 from evenodds.games.crisis_protocol.components import INCH, SECURE
+from evenodds.games.crisis_protocol.lineups import in_play_first
 from evenodds.games.crisis_protocol.narration import SQUARES, Event
 from evenodds.games.crisis_protocol.packing import MILLIMETRES
 from evenodds.games.crisis_protocol.schema import CrisisContent
@@ -33,7 +34,10 @@ def _numbers(deployment: dict[int, list[Any]]) -> dict[tuple[int, int], int]:
 def _draw_table(
     axes: Axes, content: CrisisContent, numbers: dict[tuple[int, int], int], shown: dict[int, list[Any]]
 ) -> None:
-    corners, bases = shown[Event.SHOW_TERRAIN], [row.base for row in content.characters.values()]
+    corners, bases = (
+        shown[Event.SHOW_TERRAIN],
+        [row.base for row in in_play_first(content).characters.values()],
+    )
     for (_, size, left, bottom), (_, _, right, top) in zip(corners[::2], corners[1::2], strict=True):
         axes.add_patch(
             Rectangle((left, bottom), right - left, top - bottom, color=str(0.95 - size / 14), lw=0)

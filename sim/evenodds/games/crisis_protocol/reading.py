@@ -2,7 +2,12 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
-from evenodds.games.crisis_protocol.battlefield import larger_terrain, near_token, terrain_near, within
+from evenodds.games.crisis_protocol.battlefield import (
+    larger_terrain,
+    near_token,
+    pieces_within,
+    terrain_near,
+)
 from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.dice import showing
 from evenodds.games.crisis_protocol.scene import Role, card_of, role
@@ -11,6 +16,7 @@ from evenodds.games.crisis_protocol.state import (
     OFFENCE,
     Battle,
     Pool,
+    alone,
     has,
     has_trait,
     profile,
@@ -86,17 +92,9 @@ def _near_secure(s: Battle, rules: CrisisRules, piece: int, range_: int) -> bool
 
 @kernel
 def _near(s: Battle, rules: CrisisRules, pieces: int, anchor: int, range_: int) -> int:
-    found, pieces = 0, pieces if anchor != NONE and has(s.on_table, anchor) else 0
-    while pieces:
-        piece = lowest_bit(pieces)
-        pieces &= pieces - 1
-        found |= int(within(s, rules, piece, anchor, range_)) << piece
-    return found
-
-
-@inline
-def _alone(piece: int) -> int:
-    return 1 << piece if piece != NONE else 0
+    return (
+        pieces_within(s, rules, pieces, anchor, range_) if anchor != NONE and has(s.on_table, anchor) else 0
+    )
 
 
 @kernel
@@ -141,11 +139,11 @@ def _passing(s: Battle, rules: CrisisRules, scene: int, node: Node, pieces: int)
     if op == Filter.WITHIN:
         return _near(s, rules, pieces, who(s, scene, node.b), node.a)
     if op == Filter.OTHER:
-        return ~_alone(me)
+        return ~alone(me)
     if op == Filter.ACTIVE:
-        return _alone(s.active)
+        return alone(s.active)
     if op == Filter.IS:
-        return _alone(who(s, scene, node.a))
+        return alone(who(s, scene, node.a))
     if op == Filter.ACTIVATED:
         return s.activated
     if op == Filter.CHARACTER:

@@ -9,11 +9,11 @@ from evenodds.engine.content import printed_name
 from evenodds.engine.editing import ContentError, overlay
 from evenodds.errors import InputError, find, nearest, slug, squash
 from evenodds.games.crisis_protocol.components import ROSTER_SIZE, SEATS
+from evenodds.games.crisis_protocol.lineups import TABLES
 from evenodds.games.crisis_protocol.schema import CrisisContent
 
 MAX_BYTES = 100_000
 MAX_RESTRICTED = 2
-TABLES = ("characters", "tactics", "crises")
 KINDS = {"01": "character", "02": "tactic", "03": "crisis"}  # a code's fifth and sixth digits
 CODE = re.compile(r"(?<!\d)\d{1,4}0[123]\d\d(?!\d)")  # spreadsheets drop the leading zeros
 HEADING = re.compile(

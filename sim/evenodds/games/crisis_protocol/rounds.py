@@ -11,11 +11,11 @@ from evenodds.games.crisis_protocol.abilities import offer_active_abilities, run
 from evenodds.games.crisis_protocol.attacks import declare_attack, offer_attacks
 from evenodds.games.crisis_protocol.components import NONE, SEATS, CrisisRules
 from evenodds.games.crisis_protocol.destinations import offer_destinations
-from evenodds.games.crisis_protocol.effects import possible
 from evenodds.games.crisis_protocol.harm import inflict
 from evenodds.games.crisis_protocol.movement import begin_move_action, move_action
 from evenodds.games.crisis_protocol.narration import Event, show_table, tell, tell_use
 from evenodds.games.crisis_protocol.objectives import check_points, check_survivors, score_mission, weight
+from evenodds.games.crisis_protocol.prospects import possible
 from evenodds.games.crisis_protocol.reading import holds
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, cast, scene_of
 from evenodds.games.crisis_protocol.state import (

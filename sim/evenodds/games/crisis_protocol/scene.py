@@ -6,8 +6,8 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.games.crisis_protocol.state import Battle, Step
 from evenodds.kit.agenda import push
 
-BITS = 6
-CARD_SHIFT = 54
+BITS = 5  # for a piece, a feature, a token or a price, plus 1
+CARD_SHIFT = 48
 EMPTY = 0  # every role is NONE
 
 

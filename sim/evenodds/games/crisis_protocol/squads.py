@@ -10,7 +10,6 @@ from evenodds.games.crisis_protocol.battlefield import NO_ROOM, inches, put, roo
 from evenodds.games.crisis_protocol.components import (
     EXTRACT,
     INCH,
-    MAX_AFFILIATIONS,
     NONE,
     ROSTER_SIZE,
     SEATS,
@@ -31,6 +30,7 @@ from evenodds.kit.agenda import ask, pop
 DEPLOYMENT_RANGE = 3
 FILE_WIDTH = 2 * INCH  # between the spots offered along a table edge
 FILES = TABLE // FILE_WIDTH - 1
+ANY_AFFILIATION = -1
 CORE = 3
 DEALS = 50  # tries at a random squad that has a leader and a majority
 
@@ -66,7 +66,11 @@ def recruits(rules: CrisisRules, pool: int, squad: int, limit: int) -> int:
 @kernel
 def majorities(rules: CrisisRules, squad: int, among: int) -> int:
     """Those of the affiliations that more than half of the squad share."""
-    found = 0
+    found, held, rest = 0, 0, squad
+    while rest:
+        held |= rules.characters[lowest_bit(rest)].affiliations
+        rest &= rest - 1
+    among &= held
     while among:
         affiliation, members, rest = lowest_bit(among), 0, squad
         among &= among - 1
@@ -207,7 +211,7 @@ def offer_muster(s: Battle, rules: CrisisRules, seat: int, legal: Legal) -> None
             Choice.RECRUIT, recruits(rules, rules.rosters[seat].characters, player.squad, s.threat), legal
         )
     elif player.stage == Muster.AFFILIATION:
-        offer_each(Choice.AFFILIATION, majorities(rules, player.squad, (1 << MAX_AFFILIATIONS) - 1), legal)
+        offer_each(Choice.AFFILIATION, majorities(rules, player.squad, ANY_AFFILIATION), legal)
     elif count_bits(player.tactics) < rules.tactics_taken:
         offer_each(Choice.TACTIC, open_tactics(s, rules, seat), legal)
     if player.squad:

@@ -128,7 +128,7 @@ class Piece:
     round_traits: I16
     tokens: I32  # held
     contests: I32  # the tokens within Range 1
-    character: I8
+    character: I16
     seat: I8
     damage: I8
     power: I8
@@ -275,6 +275,12 @@ class BattleRow(Row):
 @inline
 def has(mask: int, member: int) -> bool:
     return mask >> member & 1 != 0
+
+
+@inline
+def alone(member: int) -> int:
+    """The set of one member, which is empty for NONE."""
+    return 1 << member if member >= 0 else 0
 
 
 @kernel
