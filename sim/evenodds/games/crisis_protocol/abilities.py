@@ -4,7 +4,7 @@ from evenodds.engine.choices import Legal, first, offer, second, third
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import lowest_bit
-from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind, Price
+from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_use
 from evenodds.games.crisis_protocol.prospects import possible
 from evenodds.games.crisis_protocol.reading import fits_filters, holds, is_marked, matching
@@ -124,17 +124,6 @@ def _users(s: Battle, rules: CrisisRules, listener: Listener) -> int:
     return 1 << holder if present and shows_card(s.pieces[holder], card) else 0
 
 
-@inline
-def _solvent(s: Battle, price: Price, users: int) -> int:
-    """A quick first cut: those of the users who may have the Power."""
-    rest = 0 if price.actor_pays or price.low == 0 else users
-    while rest:
-        user = lowest_bit(rest)
-        rest &= rest - 1
-        users ^= int((s.pieces[user].power < price.low) & (s.pieces[user].borrows_within == 0)) << user
-    return users
-
-
 @kernel
 def used_scene(s: Battle, rules: CrisisRules, event: int, choice: int) -> int:
     """The scene of a USE choice."""
@@ -152,7 +141,9 @@ def used_scene(s: Battle, rules: CrisisRules, event: int, choice: int) -> int:
 @kernel
 def _ways(s: Battle, rules: CrisisRules, listener: Listener, event: int, user: int) -> tuple[int, int]:
     """The partners with whom a piece can use a listener (itself, if it needs none), and the most it can pay."""
-    price = rules.prices[listener.ability]
+    price, each = rules.prices[listener.ability], s.pieces[user]
+    if each.power < price.low and not (price.actor_pays or each.borrows_within):
+        return 0, 0
     scene = staged(s, rules, listener, event, user)
     if not _applies(s, rules, listener, scene):
         return 0, 0
@@ -178,7 +169,7 @@ def _ways(s: Battle, rules: CrisisRules, listener: Listener, event: int, user: i
 @kernel
 def _offer_uses(s: Battle, rules: CrisisRules, index: int, event: int, legal: Legal) -> None:
     listener = s.listeners[index]
-    users = _solvent(s, rules.prices[listener.ability], _users(s, rules, listener))
+    users = _users(s, rules, listener)
     while users:
         user = lowest_bit(users)
         users &= users - 1
@@ -261,7 +252,6 @@ def advance_trigger(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> Non
         if users == 0:
             continue
         if rules.prices[listener.ability].optional and seat != NONE:
-            users = _solvent(s, rules.prices[listener.ability], users)
             while users and _ways(s, rules, listener, frame.scene, lowest_bit(users))[0] == 0:
                 users &= users - 1
             if users:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from evenodds.engine.choices import MAX_CHOICES, Legal, first, offer, second
+from evenodds.engine.choices import MAX_CHOICES, Legal, offer
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import lowest_bit
 from evenodds.games.crisis_protocol.battlefield import (
@@ -50,6 +50,7 @@ RETREAT = 500  # the first step by which a spot that has no room is moved back
 RETREATS = 4
 CLEARANCE = 60  # by which a bent tool rounds a corner
 CLOSE_RANGE = 2
+HASHES = 61  # a prime, so that every part of a choice counts
 HALF_TURN = 4  # eighths
 HORIZON = TABLE // 2  # tokens further off are not headed for
 
@@ -104,15 +105,17 @@ def placing(s: Battle, rules: CrisisRules, piece: int, anchor: int, range_: int)
 @kernel
 def _drop_repeats(legal: Legal, start: int) -> None:
     """Keep the first of each choice from `start` on. A bit for each hash saves most of the searching."""
+    if legal.count > MAX_CHOICES:
+        return
     kept, hashes = start, 0
-    for index in range(start, legal.count if legal.count <= MAX_CHOICES else 0):
+    for index in range(start, legal.count):
         choice = legal.choices[index]
-        bit, fresh = 1 << (first(choice) + 7 * second(choice)) % 61, True
+        bit, fresh = 1 << choice % HASHES, True
         for earlier in range(start, kept if hashes & bit else start):
             fresh &= legal.choices[earlier] != choice
         legal.choices[kept] = choice
         kept, hashes = kept + fresh, hashes | bit
-    legal.count = kept if legal.count <= MAX_CHOICES else legal.count
+    legal.count = kept
 
 
 @inline
@@ -177,8 +180,9 @@ def _approach(s: Battle, leg: Leg, x: int, y: int, gap: int, legal: Legal) -> No
     if apart < squared(gap + 1, 0):
         return
     ux, uy = direction(x - leg.x, y - leg.y)
-    vx, vy = ux, uy
-    for tried in range(0 if apart >= squared(gap + leg.reach + 1, 0) else 2 * HALF_TURN + 1 if gap else 1):
+    vx, vy, in_reach = ux, uy, apart < squared(gap + leg.reach + 1, 0)
+    sides = 1 + 2 * HALF_TURN if gap else 1  # the nearest, then round to the left, then round to the right
+    for tried in range(sides if in_reach else 0):
         if _land(s, leg, x - along(vx, gap), y - along(vy, gap), legal):
             return
         if tried == HALF_TURN:

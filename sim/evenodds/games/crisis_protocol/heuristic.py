@@ -104,18 +104,12 @@ def _best_action(
     survey(s, rules, mind, scratch, view, piece, EVERY_TOKEN)
     after = s.actions - 1
     staying = _move_score(s, rules, mind, view, done, after, NEVER)
-    for index in range(legal.count):
-        choice = legal.choices[index]
-        if kind_of(choice) == Choice.MOVE:
-            scratch.worths[index] = spot_worth(s, rules, view, first(choice), second(choice), after)
     best, best_score = legal.choices[0], NEVER
     for index in range(legal.count):
         choice = legal.choices[index]
         kind = kind_of(choice)
         if kind == Choice.MOVE:
-            score = scratch.worths[index] - 1
-            if score + 1 + mind.caution > best_score // TIE_BREAKS:
-                score += shelter_worth(s, rules, view, first(choice), second(choice))
+            score = _move_score(s, rules, mind, view, choice, after, best_score // TIE_BREAKS) - 1
         elif kind == Choice.ATTACK:
             score = staying + attack_choice_worth(s, rules, mind, scratch, piece, piece, choice)
             score -= _attack_cost(s, rules, mind, view, first(choice))

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from evenodds.engine.choices import MAX_CHOICES, Legal
+from evenodds.engine.choices import Legal
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits
 from evenodds.engine.records import I8, I16, I32, I64, Flag, Vec, as_numpy, fill
@@ -16,6 +16,7 @@ from evenodds.games.crisis_protocol.components import (
     MAX_CHARACTERS,
     MAX_RANGE,
     TYPES,
+    Arsenal,
     Card,
     CrisisRules,
     Kind,
@@ -89,6 +90,7 @@ class View:
     pull: I32
     fear: I32  # the percentage of an enemy's attack that counts
     seen_within: I8  # a range
+    attacks: Arsenal  # those that it can pay for
     needs_power: Flag
     goals: Annotated[Vec[Goal], MAX_TOKENS]
     foes: Annotated[Vec[Foe], MAX_PIECES]
@@ -131,7 +133,6 @@ class Thoughts:
     own: View  # of the piece that is activating
     other: View
     legal: Legal
-    worths: Annotated[Vec[I64], MAX_CHOICES]
     guess: I32  # in place of a number that dice will decide
     action_worth: I32
     attacking: Flag  # the active piece means to attack next

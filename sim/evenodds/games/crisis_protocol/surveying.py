@@ -1,7 +1,7 @@
 """How the heuristic sees the table: what a piece stands to win and lose, and the worth of a spot."""
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.engine.primitives import copy, count_bits, lowest_bit
 from evenodds.games.crisis_protocol.attacks import STEALTH_RANGE
 from evenodds.games.crisis_protocol.battlefield import (
     first_crossed,
@@ -15,7 +15,6 @@ from evenodds.games.crisis_protocol.components import (
     MAX_RANGE,
     NONE,
     TOKEN_RADIUS,
-    Arsenal,
     CrisisRules,
     Scoring,
 )
@@ -110,28 +109,18 @@ def _survey_threat(
 
 @inline
 def _survey_prize(
-    s: Battle,
-    rules: CrisisRules,
-    mind: Weights,
-    scratch: Thoughts,
-    view: View,
-    foe: Foe,
-    enemy: int,
-    slots: int,
+    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, view: View, foe: Foe, enemy: int
 ) -> None:
-    piece, quarry = view.piece, quarry_of(s, rules, mind, scratch, enemy)
+    piece, slots, quarry = view.piece, view.attacks.slots, quarry_of(s, rules, mind, scratch, enemy)
     price, stealthy = power_worth(s, rules, mind, piece), int(has_trait(s, rules, enemy, Trait.STEALTH))
     best = best_reach = furthest = 0
     while slots:
         card = profile(s, rules, piece).attacks[lowest_bit(slots)]
         slots &= slots - 1
-        weapon = scratch.weapons[card]
-        worth, reach = (
-            attack_worth(s, scratch, piece, card, quarry) - weapon.cost * price,
-            weapon.reach[stealthy],
-        )
+        worth = attack_worth(s, scratch, piece, card, quarry) - scratch.weapons[card].cost * price
+        reach = scratch.weapons[card].reach[stealthy]
         best_reach, best = reach if worth > best else best_reach, max(best, worth)
-        furthest = max(furthest, reach << REACH_SHIFT | max(worth, 0))
+        furthest = max(furthest, reach << REACH_SHIFT | max(worth, 0))  # by reach, and then by worth
     touch, far = s.pieces[piece].radius + s.pieces[enemy].radius, furthest & (1 << REACH_SHIFT) - 1
     for band, worth, reach in ((BEST, best, best_reach), (FURTHEST, far, furthest >> REACH_SHIFT)):
         foe.prizes[band], foe.ranges[band] = worth << PIECE_BITS | enemy, squared(reach + touch, 0)
@@ -139,11 +128,9 @@ def _survey_prize(
 
 
 @kernel
-def _survey_foes(
-    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, view: View, attacks: Arsenal
-) -> None:
-    """Those within two moves and an attack, or within two moves and WARY_RANGE."""
-    piece, each = view.piece, s.pieces[view.piece]
+def _survey_foes(s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, view: View) -> None:
+    """It weighs attacking those that two moves bring into range, and fears those at WARY_RANGE too."""
+    piece, each, attacks = view.piece, s.pieces[view.piece], view.attacks
     foes, near, reached = team(s, 1 - each.seat), 0, 0
     while foes:
         enemy, other = lowest_bit(foes), s.pieces[lowest_bit(foes)]
@@ -157,9 +144,9 @@ def _survey_foes(
         near &= near - 1
         foe.x, foe.y = s.pieces[enemy].x, s.pieces[enemy].y
         _survey_threat(s, rules, scratch, view, foe, enemy, me)
-        _survey_prize(s, rules, mind, scratch, view, foe, enemy, attacks.slots)
-        foe.prizes[BEST] *= has(reached, enemy)
-        foe.prizes[FURTHEST] *= has(reached, enemy)
+        _survey_prize(s, rules, mind, scratch, view, foe, enemy)
+        for band in (BEST, FURTHEST):  # this costs less than a branch round the work
+            foe.prizes[band] *= has(reached, enemy)
 
 
 @kernel
@@ -168,8 +155,9 @@ def survey(
 ) -> None:
     """For speed, a piece that is not activating is credited with its cheap attacks alone."""
     each, character = s.pieces[piece], profile(s, rules, piece)
-    attacks = arsenal(s, rules, piece, funds(s, rules, piece) if piece == s.active else min(each.power, 1))
-    view.piece, view.goal_count, view.foe_count, view.needs_power = piece, 0, 0, False
+    budget = funds(s, rules, piece) if piece == s.active else min(each.power, 1)
+    copy(view.attacks, arsenal(s, rules, piece, budget))
+    view.piece, view.goal_count, view.needs_power = piece, 0, False
     view.touch = inches(rules, 1) + each.radius + TOKEN_RADIUS
     view.stride = travel(s, rules, piece, 0 if suffers_from(s, piece, Condition.SLOW) else character.speed)
     view.pull = (mind.pull << PULL_BITS) // (100 * (FADES - 1) * view.stride)
@@ -182,7 +170,7 @@ def survey(
     while tokens:
         _survey_token(s, rules, mind, view, lowest_bit(tokens))
         tokens &= tokens - 1
-    _survey_foes(s, rules, mind, scratch, view, attacks)
+    _survey_foes(s, rules, mind, scratch, view)
 
 
 @inline
