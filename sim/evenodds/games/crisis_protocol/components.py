@@ -17,9 +17,8 @@ TYPES = len(AttackType)
 MAX_RANGE = MAX_SIZE = 5
 
 ROSTER_SIZE = 10
-MAX_IN_PLAY = (
-    62  # characters, tactics or crises in one set-up: they are numbered first, and a set is one word
-)
+# Characters, tactics or crises in one set-up. They are numbered first, so that a set is one word.
+MAX_IN_PLAY = 62
 MAX_CHARACTERS = MAX_CRISES = 400
 MAX_AFFILIATIONS = 62
 MAX_ATTACK_CARDS = 1200
