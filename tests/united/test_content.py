@@ -10,10 +10,12 @@ import pytest
 
 import evenodds
 from evenodds.engine.editing import overlay
+from evenodds.engine.records import new, raw
 from evenodds.errors import InputError
 from evenodds.games.united.game import GAME
 from evenodds.games.united.packing import ROW_TABLES
-from evenodds.games.united.state import THREAT, Choice
+from evenodds.games.united.state import MAX_HEROES, THREAT, Choice
+from evenodds.runs.gpu import MOST_SEAT_BYTES
 from united.positions import Position, dealt
 
 REFERENCE = Path(__file__).parents[3] / "shared" / "games" / "united" / "data"
@@ -97,6 +99,16 @@ def test_ten_times_the_content_is_drawn_from_and_played():
         while table.playing:
             table.play(*table.choices()[-1])
         assert table.state.ending
+
+
+def test_content_past_a_limit_is_refused():
+    layer = {"heroes": {f"hero-{number}": {"cards": "m"} for number in range(MAX_HEROES)}}
+    with pytest.raises(InputError, match="heroes: 526 rows, and the limit is 512"):
+        dealt(layer=layer)
+
+
+def test_the_heuristic_fits_a_gpu_thread():
+    assert len(raw(new(GAME.strategies["heuristic"].scratch))) <= MOST_SEAT_BYTES
 
 
 def test_a_threat_may_ask_for_any_actions():

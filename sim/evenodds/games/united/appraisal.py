@@ -63,14 +63,15 @@ class Outlook(Notes):
 
 
 @inline
-def _price_missions(s: UnitedState, rules: UnitedRules, view: Outlook) -> None:
+def _price_missions(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook) -> None:
     book = ledger(s, rules, view.team)
     missions = book.open_missions
     focus = rules.mode != Mode.GALACTUS and book.missions_done + 1 == rules.vulnerable_after
     while missions:
         at = lowest_bit(missions)
         mission = rules.missions[s.missions[at]]
-        price = view.bounties[s.missions[at]][book.progress[at] * focus]
+        price = mind.threat if mission.goal == Goal.THREATS else mind.mission
+        price = view.focused[at][book.progress[at]] if focus else price
         if mission.goal <= Goal.CIVILIANS:
             kind = THUG if mission.goal == Goal.THUGS else CIVILIAN
             view.price[kind], view.wanted[kind] = price, mission.count - book.progress[at]
@@ -107,7 +108,7 @@ def appraise(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, h
     view.team, view.threat, view.quarry, view.pull = rules.team_of[hero], mind.relief, NO_QUARRY, mind.seek
     view.exposed, view.crisis = exposed(s, rules, view.team), mind.shield * rules.shielded
     if rules.mode == Mode.GALACTUS or s.teams[view.team].missions_done < rules.vulnerable_after:
-        _price_missions(s, rules, view)
+        _price_missions(s, rules, mind, view)
     else:
         _hunt(s, rules, mind, view)
     view.threat_shared = view.threat * mind.partial // PERCENT

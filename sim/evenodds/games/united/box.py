@@ -197,10 +197,10 @@ class Box:
             *filter(None, self.cast),
             *(self.hero_pool if None in self.cast or self.mode == "galactus" else ()),
         }
-        cards = (card for hero in heroes for card in self.content.heroes[hero].cards)
+        specials = {card.partition(" ")[2] for hero in heroes for card in self.content.heroes[hero].cards}
         rows: dict[str, Iterable[str | None]] = {
             "heroes": heroes,
-            "specials": {find(card.partition(" ")[2], self.content.specials) for card in cards},
+            "specials": {find(name, self.content.specials) for name in specials},
             "locations": self.locations,
             "villains": [self.key],
             "plans": self.plans,

@@ -47,7 +47,8 @@ def deal_hand(s: UnitedState, rules: UnitedRules, player: Player, stream: Stream
     """Cards that start in the hand go on top of the shuffled deck."""
     shuffle(player.deck, stream)
     for index in range(player.deck.count - 1, -1, -1):
-        if rules.cards[player.deck.cards[index]].starts_in_hand:
+        special = rules.cards[player.deck.cards[index]].special
+        if special != NONE and rules.specials[special].starts_in_hand:
             put_on_top(s, player.deck, take_at(player.deck, index))
     draw_quietly(s, player, rules.starting_hand)
 

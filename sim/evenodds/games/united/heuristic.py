@@ -246,7 +246,8 @@ def _best_action(
     s: UnitedState, rules: UnitedRules, legal: Legal, mind: Weights, view: Outlook, frame: Work
 ) -> int:
     hero, tokens = frame.hero, spendable_tokens(s, frame)
-    if legal.choices[legal.count - 1] == Choice.PAIR:
+    last = legal.choices[legal.count - 1]  # actions are offered last, and a pair after them
+    if last == Choice.PAIR:
         return Choice.PAIR
     appraise(s, rules, mind, view, hero)
     if frame.at != OWN_TURN:
@@ -256,7 +257,7 @@ def _best_action(
         if step != NO_STEP:
             return step
     here = s.heroes[hero].at
-    if frame.symbols + tokens:
+    if kind_of(last) < Choice.PAIR:
         step, gain, _ = _next_step(s, rules, mind, view, frame, frame.symbols + tokens, False)
         if tokens and step != NO_STEP:
             plain_step, plain_gain, _ = _next_step(s, rules, mind, view, frame, frame.symbols, False)

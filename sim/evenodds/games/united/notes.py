@@ -11,8 +11,8 @@ from evenodds.games.united.state import (
     EVERYWHERE,
     MAX_CARDS,
     MAX_LOCATIONS,
-    MAX_MISSIONS,
     MAX_THREATS,
+    MISSION_DECK,
     NONE,
     RING,
     THUG,
@@ -90,7 +90,7 @@ class Notes:
     symbols: Annotated[Vec[I16], KINDS]
     frailties: Annotated[Vec[Frailty], FULL_HAND + 2]
     cards: Annotated[Vec[CardNote], MAX_CARDS]
-    bounties: Annotated[Vec[Annotated[Vec[I16], LONGEST_MISSION]], MAX_MISSIONS]  # by progress, when in focus
+    focused: Annotated[Vec[Annotated[Vec[I16], LONGEST_MISSION]], MISSION_DECK]  # prices, by progress
     threats: Annotated[Vec[ThreatNote], MAX_THREATS + 1]  # from 1: the first stands for no Threat
     locations: Annotated[Vec[LocationNote], MAX_LOCATIONS]
 
@@ -175,11 +175,12 @@ def _note_cards(rules: UnitedRules, mind: Weights, notes: Notes) -> None:
 
 
 def _note_missions(rules: UnitedRules, mind: Weights, notes: Notes) -> None:
-    for row in (rules.mission_deck[at] for at in range(rules.mission_count)):
-        mission = rules.missions[row]
+    """By place in the deck, which is shuffled only against Galactus, where no Mission is in focus."""
+    for at in range(rules.mission_count):
+        mission = rules.missions[rules.mission_deck[at]]
         price = mind.threat if mission.goal == Goal.THREATS else mind.mission
         for progress in range(mission.count):
-            notes.bounties[row][progress] = (
+            notes.focused[at][progress] = (
                 price * (PERCENT + mind.focus * progress // mission.count) // PERCENT
             )
 

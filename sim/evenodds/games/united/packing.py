@@ -160,7 +160,6 @@ def _pack_heroes(content: UnitedContent, rules: UnitedRules) -> list[Card]:
         for (symbols, special), number in numbers.items():
             into = rules.cards[number]
             into.symbols, into.hero, into.special = from_letters(symbols), row, specials.get(special, NONE)
-            into.starts_in_hand = bool(special) and content.specials[special].starts_in_hand
         fill(rules.heroes[row], count=len(deck), cards=[numbers[card] for card in deck])
     rules.card_count = len(cards)
     return cards
@@ -170,6 +169,7 @@ def _pack_cards(content: UnitedContent, rules: UnitedRules, lines: Library) -> N
     """A card that is not enabled keeps its place, and has no script."""
     for row, (key, special) in enumerate(content.specials.items()):
         into, where = rules.specials[row], f"specials.{key}.effect"
+        into.starts_in_hand = special.starts_in_hand
         if special.enabled:
             into.script = lines.scripts[where]
             reactions = into.script.triggers & ~(1 << When.PLAYED | 1 << When.ALWAYS)

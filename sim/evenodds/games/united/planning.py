@@ -74,13 +74,7 @@ def best_route(
     toll = max(s.places[start].hindrances.leave_cost - s.efforts[start].leaving, 0)
     wilds, moves = held(means, WILD), FARTHEST if flies else held(means, MOVE) - toll
     farthest = min(max(moves + wilds, 0), FARTHEST)
-    reached = view.within[start][farthest]
-    with_wild = view.within[start][min(max(moves + wilds - 1, 0), FARTHEST)] * (wilds > 0)
-    fights, deeds = (
-        reached if held(means, ATTACK) else with_wild,
-        reached if held(means, HEROIC) else with_wild,
-    )
-    survey(s, rules, mind, view, fights, deeds, reached)
+    survey(s, rules, mind, view, view.within[start][farthest])
     here, best = view.sites[start], UNWORKABLE
     for fighting in range(wilds + 1):
         attacks, heroics = _split(means, wilds, fighting)

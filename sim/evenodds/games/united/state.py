@@ -136,12 +136,12 @@ class Card:
     symbols: I64
     hero: I16
     special: I16
-    starts_in_hand: Flag
 
 
 class Special:
     script: Script
     traits: Traits
+    starts_in_hand: Flag
 
 
 class HeroRow:

@@ -1,12 +1,11 @@
 """What actions would earn in each place, and what it is worth to end the turn there.
 
 A ladder holds the most that 0, 1, 2, ... actions of one kind earn in one place. This is the hottest code of
-the game: a ladder is built only when a plan could climb it, without loops and with few branches.
+the game: a place is surveyed only if a plan could reach it, and rungs stay in registers until they are final.
 """
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
-from evenodds.engine.records import Vec
 from evenodds.games.united.actions import can_calm
 from evenodds.games.united.appraisal import Outlook, Site, clearing_bonus
 from evenodds.games.united.notes import FRACTION, MOST_ACTIONS, TAGS
@@ -14,9 +13,7 @@ from evenodds.games.united.ring import has, room, villains_in
 from evenodds.games.united.state import (
     CIVILIAN,
     CRISIS,
-    EVERYWHERE,
     NONE,
-    RING,
     THREAT,
     THUG,
     VILLAIN,
@@ -26,37 +23,46 @@ from evenodds.games.united.state import (
 from evenodds.games.united.symbols import ATTACK, HEROIC, held, total
 from evenodds.games.united.weights import Weights
 
+Rungs = tuple[int, int, int, int]  # for 1 to 4 actions
+
 
 @inline
-def _start_ladder(
-    s: UnitedState, view: Outlook, at: int, ladder: Vec[int], kind: int, tokens: int, extra: int, paid: int
-) -> None:
-    """With the Thugs or Civilians. Each takes `extra` more actions than one, and the first `paid` fewer."""
+def _token_rungs(
+    s: UnitedState, view: Outlook, at: int, kind: int, tokens: int, extra: int, paid: int
+) -> Rungs:
+    """For the Thugs or Civilians. Each takes `extra` more actions than one, and the first `paid` fewer."""
     tokens, taken = min(tokens, view.wanted[kind]), view.taken[extra]
     each, hauls = view.price[kind] + clearing_bonus(s, view, at) << TAGS, view.hauls[kind][room(s.places[at])]
     one, two = min(taken[paid + 1], tokens), min(taken[paid + 2], tokens)
     three, four = min(taken[paid + 3], tokens), min(taken[paid + 4], tokens)
-    ladder[1], ladder[2] = one * each + hauls[one], two * each + hauls[two]
-    ladder[3], ladder[4] = three * each + hauls[three], four * each + hauls[four]
+    return (
+        one * each + hauls[one],
+        two * each + hauls[two],
+        three * each + hauls[three],
+        four * each + hauls[four],
+    )
 
 
 @inline
-def _add_target(ladder: Vec[int], count: int, each: int, last: int, target: int) -> None:
-    """Something that takes `count` actions, pays for each, and pays `last` more for all of them."""
+def _with_target(rungs: Rungs, count: int, each: int, last: int, target: int) -> Rungs:
+    """Add something that takes `count` actions, pays for each, and pays `last` more for all of them."""
+    first, second, third, fourth = rungs
     step, tag = each << TAGS, int(count > 0) << target
     whole = count * step + (last << TAGS) + tag
     one, two = step + tag if count > 1 else whole, 2 * step + tag if count > 2 else whole
     three, four = 3 * step + tag if count > 3 else whole, 4 * step + tag if count > 4 else whole
-    ladder[4] = max(ladder[4], ladder[3] + one, ladder[2] + two, ladder[1] + three, four)
-    ladder[3] = max(ladder[3], ladder[2] + one, ladder[1] + two, three)
-    ladder[2] = max(ladder[2], ladder[1] + one, two)
-    ladder[1] = max(ladder[1], one)
+    return (
+        max(first, one),
+        max(second, first + one, two),
+        max(third, second + one, first + two, three),
+        max(fourth, third + one, second + two, first + three, four),
+    )
 
 
 @inline
-def _add_trouble(
-    s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int, action: int, ladder: Vec[int]
-) -> None:
+def _with_trouble(
+    s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int, action: int, rungs: Rungs
+) -> Rungs:
     """The Threat and the Crisis tokens. A Henchman whose Mission is still to come is only softened."""
     place = s.places[at]
     left = held(place.needs, action)
@@ -67,33 +73,30 @@ def _add_trouble(
             each = mind.herald
         elif note.hunted:
             each, last, left = mind.soften, 0, left - 1
-        _add_target(ladder, left, each, last * (total(place.needs) == left), THREAT)
+        rungs = _with_target(rungs, left, each, last * (total(place.needs) == left), THREAT)
     if can_calm(s, rules, at, action):
-        _add_target(ladder, place.crisis, view.crisis, 0, CRISIS)
+        rungs = _with_target(rungs, place.crisis, view.crisis, 0, CRISIS)
+    return rungs
 
 
 @inline
-def _survey_attacks(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int) -> None:
-    place, effort, ladder = s.places[at], s.efforts[at], view.sites[at].attacks
-    extra = place.hindrances.thug_health
-    _start_ladder(
-        s, view, at, ladder, THUG, place.thugs, extra, min(effort.one_thug + effort.every_thug, extra)
+def _survey_place(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int) -> None:
+    place, effort, site = s.places[at], s.efforts[at], view.sites[at]
+    health, cost = place.hindrances.thug_health, place.hindrances.rescue_cost
+    fights = _token_rungs(
+        s, view, at, THUG, place.thugs, health, min(effort.one_thug + effort.every_thug, health)
     )
-    _add_trouble(s, rules, mind, view, at, ATTACK, ladder)
+    deeds = _token_rungs(s, view, at, CIVILIAN, place.civilians, cost, effort.rescue)
+    site.ending = ending_worth(s, view, at)
+    fights = _with_trouble(s, rules, mind, view, at, ATTACK, fights)
     if has(view.prey, at):
         hits, last = MOST_ACTIONS, 0  # against the last Villain, an Overkill scores too
         if count_bits(s.alive) > 1:
             hits, last = s.villains[_weakest_villain(s, rules, at)].health, mind.villain
-        _add_target(ladder, hits, mind.villain, last, VILLAIN)
-
-
-@inline
-def _survey_heroics(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int) -> None:
-    place, ladder = s.places[at], view.sites[at].heroics
-    _start_ladder(
-        s, view, at, ladder, CIVILIAN, place.civilians, place.hindrances.rescue_cost, s.efforts[at].rescue
-    )
-    _add_trouble(s, rules, mind, view, at, HEROIC, ladder)
+        fights = _with_target(fights, hits, mind.villain, last, VILLAIN)
+    site.attacks[1], site.attacks[2], site.attacks[3], site.attacks[4] = fights
+    deeds = _with_trouble(s, rules, mind, view, at, HEROIC, deeds)
+    site.heroics[1], site.heroics[2], site.heroics[3], site.heroics[4] = deeds
 
 
 @inline
@@ -108,33 +111,23 @@ def ending_worth(s: UnitedState, view: Outlook, at: int) -> int:
 
 
 @kernel
-def _survey(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, missing: int) -> None:
-    view.surveyed |= missing
-    fights, deeds, stops = missing & EVERYWHERE, missing >> RING & EVERYWHERE, missing >> 2 * RING
-    while fights:
-        _survey_attacks(s, rules, mind, view, lowest_bit(fights))
-        fights &= fights - 1
-    while deeds:
-        _survey_heroics(s, rules, mind, view, lowest_bit(deeds))
-        deeds &= deeds - 1
-    while stops:
-        view.sites[lowest_bit(stops)].ending = ending_worth(s, view, lowest_bit(stops))
-        stops &= stops - 1
+def _survey(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, places: int) -> None:
+    view.surveyed |= places
+    while places:
+        _survey_place(s, rules, mind, view, lowest_bit(places))
+        places &= places - 1
 
 
 @inline
-def survey(
-    s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, fights: int, deeds: int, stops: int
-) -> None:
-    """Fill `view.sites` with the attacks, heroic actions and endings of these three sets of places."""
-    missing = (fights | deeds << RING | stops << 2 * RING) & ~view.surveyed
-    if missing:
-        _survey(s, rules, mind, view, missing)
+def survey(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, places: int) -> None:
+    """Fill `view.sites` for these places."""
+    if places & ~view.surveyed:
+        _survey(s, rules, mind, view, places & ~view.surveyed)
 
 
 @inline
 def ladders(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int) -> Site:
-    survey(s, rules, mind, view, 1 << at, 1 << at, 0)
+    survey(s, rules, mind, view, 1 << at)
     return view.sites[at]
 
 
