@@ -113,6 +113,19 @@ def test_a_redeal_keeps_only_what_the_players_have_seen():
     assert (len(tops[0]) > 8, len(tops[1]), len(dealt) > 8) == (True, 1, True)
 
 
+def test_a_redeal_forgets_the_order_and_keeps_the_cards():
+    p = Position(quiet=False, heroes="bishop,magik").hero()
+    piles = ((Zone.DECK, 0), (Zone.DECK, 1), (Zone.ENCOUNTER_DECK, 0))
+    before, orders = [sorted(p.cards(*each)) for each in piles], []
+    for key in (1, 2, 1):
+        p.state.key = key
+        GAME.redeal(p.state, p.rules, 0)
+        orders.append([p.cards(*each) for each in piles])
+    assert orders[0] == orders[2] != orders[1]
+    assert [sorted(cards) for cards in orders[1][:2]] == before[:2]
+    assert all(p[card].zone == zone for zone, seat in piles for card in p.cards(zone, seat))
+
+
 def test_the_starter_decks_beat_unus_and_skill_counts():
     strategies = ("heuristic", str(BEGINNER), "random")
     heuristic, beginner, random = (

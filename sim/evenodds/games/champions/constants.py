@@ -110,12 +110,7 @@ def _settle(s: ChampionsState) -> None:
             card.status[Condition.STUNNED] = card.status[Condition.CONFUSED] = 0
         if (hp_left(card) if card.kind & CHARACTER else 1) <= 0 and falls(s, number):
             defeat(s, card.seat if card.seat >= 0 else board.first, NONE, number)
-    board.acceleration_icons, board.hazard, board.amplify, board.crisis = (
-        acceleration,
-        hazard,
-        amplify,
-        crisis,
-    )
+    board.icons[0], board.icons[1], board.icons[2], board.icons[3] = acceleration, hazard, amplify, crisis
 
 
 @kernel

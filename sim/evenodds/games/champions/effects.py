@@ -144,6 +144,7 @@ def _on_player(
 def _put_on_top(s: ChampionsState, rules: ChampionsRules, number: int, seat: int) -> None:
     move(s, rules, number, Zone.DECK, seat)
     s.board.players[seat].seen += 1
+    s.board.stale = True
 
 
 @kernel

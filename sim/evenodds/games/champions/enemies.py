@@ -11,6 +11,7 @@ from evenodds.games.champions.reading import (
     allies_of,
     face_of,
     has,
+    icons_in_play,
     identity,
     in_play,
     next_player,
@@ -142,7 +143,7 @@ def _boost(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> No
         card = task.extra = boosts.cards[0]
         task.at = BOOST
         move(s, rules, card, Zone.RESOLVING, NOBODY)
-        icons = face_of(s, rules, card).boost + s.board.amplify
+        icons = face_of(s, rules, card).boost + icons_in_play(s, Stat.AMPLIFY)
         task.amount += icons
         emit(log, Event.BOOST, task.seat, s.board.cards[card].face, icons)
         run_own(s, rules, Trigger.BOOST, card, scope_of(task.seat, card, task.it, here(s)))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, get_args
 
-from evenodds.engine.content import Entry, printed_name, printed_names
+from evenodds.engine.content import Entry, Part, printed_name, printed_names
 from evenodds.engine.game import Array
 from evenodds.engine.records import as_numpy
 from evenodds.errors import InputError, squash
@@ -44,11 +44,9 @@ def texts_of(content: ChampionsContent) -> tuple[Text, ...]:
             Text(key + ALTER_EGO, Kind.ALTER_EGO, f"{where}.alter_ego_abilities", hero.alter_ego_abilities)
         )
     for key, card in content.cards.items():
-        texts.append(Text(key, KINDS[card.kind], f"cards.{key}.abilities", card.abilities, not card.enabled))
+        texts.append(Text(key, KINDS[card.kind], f"cards.{key}.abilities", card.abilities))
     for key, row in content.encounters.items():
-        texts.append(
-            Text(key, KINDS[row.kind], f"encounters.{key}.abilities", _encounter_text(row), not row.enabled)
-        )
+        texts.append(Text(key, KINDS[row.kind], f"encounters.{key}.abilities", _encounter_text(row)))
     for table, kind in (
         ("villains", Kind.VILLAIN),
         ("schemes", Kind.MAIN_SCHEME),
@@ -115,6 +113,7 @@ class Printer:
         self, content: ChampionsContent, rules: ChampionsRules, texts: Sequence[Text], traits: Sequence[str]
     ) -> None:
         self.content, self.players = content, content.options.players
+        rules.face_count = len(texts) + 1
         self.faces = as_numpy(rules.faces)[: rules.face_count]
         self.numbers = {"": NONE} | {text.key: number for number, text in enumerate(texts, 1)}
         self.traits = {trait: 1 << bit for bit, trait in enumerate(traits)}
@@ -124,7 +123,7 @@ class Printer:
             self.names += [printed_name(key, hero), hero.alter_ego]
         for table in CARD_TABLES[1:]:
             self.names += printed_names(content.table(table))
-        self._set(self.faces[1:], kind=[text.kind for text in texts], off=[text.off for text in texts])
+        self._set(self.faces[1:], kind=[text.kind for text in texts])
         self._set(self.faces[1:], title=[self._title(name) for name in self.names[1:]])
 
     def print_all(self) -> None:
@@ -190,8 +189,16 @@ class Printer:
         self._set(faces, keywords=keywords, traits=[self._trait_bits(row.traits) for row in rows.values()])
         self._set(faces, back=self._links(table, "back"), printed_hp=[row.hp for row in rows.values()])
 
+    def _switch_off(self, faces: Array, rows: Sequence[Part]) -> None:
+        for index, row in enumerate(rows):
+            if not row.enabled:
+                face = faces[index : index + 1]
+                self._set(face, off=True, hand_triggers=0, entry=0, action=0)
+                self._set(face["script"], end=face["script"]["first"], triggers=0)
+
     def _cards(self, faces: Array, rows: Sequence[Any]) -> None:
         self._printed(faces, "cards")
+        self._switch_off(faces, rows)
         self._copy(faces, rows, "ATK", "THW", "HP", "cost", "attack_cost", "thwart_cost")
         self._copy(faces, rows, "uses", "counters", "max_in_play", "deck_limit")
         self._set(
@@ -206,6 +213,7 @@ class Printer:
     def _encounters(self, faces: Array, rows: Sequence[Any]) -> None:
         heroes = {slug(key) for key in self.content.heroes}
         self._printed(faces, "encounters")
+        self._switch_off(faces, rows)
         self._copy(faces, rows, "RETALIATE", "boost")
         self._set(
             faces,

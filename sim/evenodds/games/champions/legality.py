@@ -11,6 +11,7 @@ from evenodds.games.champions.reading import (
     hp_left,
     icon_count,
     icon_total,
+    icons_in_play,
     identity,
     is_out,
     pile,
@@ -34,6 +35,7 @@ from evenodds.games.champions.terms import (
     Label,
     Period,
     Place,
+    Stat,
     Target,
     Trigger,
     Zone,
@@ -83,7 +85,7 @@ def can_relieve(scheme: Card, main_barred: bool) -> bool:
 @inline
 def thwart_barred(s: ChampionsState, seat: int) -> bool:
     """Whether a crisis icon or a patrol keeps the player from the main scheme."""
-    return s.board.crisis > 0 or engaged_with(s, seat, Keyword.PATROL)
+    return icons_in_play(s, Stat.CRISIS) > 0 or engaged_with(s, seat, Keyword.PATROL)
 
 
 @kernel
@@ -112,7 +114,8 @@ def _changes(s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node,
         return can_relieve(card, thwart_barred(s, seat_of(scope)))
     if op == Do.REMOVE_THREAT:
         return can_relieve(
-            card, s.board.crisis > 0 and s.board.cards[source_of(scope)].kind & PLAYER_CARD != 0
+            card,
+            icons_in_play(s, Stat.CRISIS) > 0 and s.board.cards[source_of(scope)].kind & PLAYER_CARD != 0,
         )
     if op == Do.DAMAGE:
         return card.kind & CHARACTER != 0 and not has(card, Keyword.INVULNERABLE)

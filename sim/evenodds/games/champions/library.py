@@ -1,19 +1,24 @@
-"""Compiling the abilities of all the cards. Variants that change no card's text share the result."""
+"""Compiling the abilities of all the cards. Variants and runs that change no card's text share the result."""
 
+import ctypes
 import re
+from bisect import bisect
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
+from evenodds import errors, kit
+from evenodds.engine import cache
 from evenodds.engine.primitives import copy
-from evenodds.engine.records import Vec, fill, new
+from evenodds.engine.records import Vec, address, as_numpy, layout, new, signature
 from evenodds.games.champions.roster import queue_of
 from evenodds.games.champions.state import ChampionsRules, Face
 from evenodds.games.champions.terms import Do, Kind, Label, Mode, Stat, Target, Trigger, Watch
 from evenodds.games.champions.vocabulary import VOCABULARY
 from evenodds.kit.compiler import Compiler
 from evenodds.kit.grammar import lines
-from evenodds.kit.programs import END, Ability, Node, Script
+from evenodds.kit.programs import END, Ability, Control, Node, Script
 
 LABELS: dict[int, int] = {Do.ATTACK: Label.ATTACK, Do.THWART: Label.THWART, Do.DEFEND: Label.DEFENSE}
 LASTING = (Do.MODIFY, Do.GRANT, Do.GRANT_TRAIT)
@@ -21,7 +26,7 @@ DAMAGE_CUES = "damage|remaining|standing|least-hp"
 CUES = {
     Watch.DAMAGE: DAMAGE_CUES,
     Watch.SIDE_THREAT: f"threat|{DAMAGE_CUES}",  # threat and damage are the same tokens
-    Watch.COUNTERS: "counters",
+    Watch.COUNTERS: "counters|first card|mission",  # these also change unannounced
     Watch.DECKS: r"\btop\b",
     Watch.ANYTHING: r"\b(in|at|among)\s+(?!least)|hand size|exhausted|stunned|confused|tough\b",
 }
@@ -34,34 +39,25 @@ class Text(NamedTuple):
     kind: int
     where: str  # its cell
     abilities: str
-    off: bool = False
 
 
 class Library(NamedTuple):
-    rules: ChampionsRules  # with the nodes, the abilities and what each face draws from them
+    tables: dict[str, bytes]  # the filled part of each of these fields of the rules
     origins: Sequence[str]  # of each node
     abilities: Sequence[str]  # the name of each
     programs: Sequence[int]
 
     def copy_to(self, rules: ChampionsRules) -> None:
-        for name in (
-            "face_count",
-            "ability_count",
-            "node_count",
-            "faces",
-            "labels",
-            "queues",
-            "abilities",
-            "nodes",
-        ):
-            setattr(rules, name, getattr(self.rules, name))
+        rules.ability_count, rules.node_count = len(self.abilities), len(self.origins)
+        for name, filled in self.tables.items():
+            ctypes.memmove(address(getattr(rules, name)), filled, len(filled))
 
 
 def _watched(line: str, side_schemes: Collection[str]) -> int:
     """The Watch bits of a constant ability."""
     line = line.lower()
     bits = {bit for bit, cues in CUES.items() if re.search(cues, line)}
-    if Watch.ANYTHING in bits:
+    if bits & {Watch.ANYTHING, Watch.COUNTERS}:
         bits |= {Watch.MAIN_THREAT, Watch.SIDE_THREAT, Watch.COUNTERS}
     rest = re.sub(r"threat on (\S+)", lambda found: "" if found[1] in side_schemes else found[0], line)
     if re.search(CUES[Watch.SIDE_THREAT], rest):
@@ -74,10 +70,10 @@ def _is_early(effect: Node) -> bool:
     return effect.op == Do.GRANT_TRAIT or (effect.op == Do.MODIFY and effect.c == Stat.HP)
 
 
-def _queue(trigger: int, mode: int, effects: Sequence[Node]) -> int:
+def _queue(trigger: int, mode: int, early: bool) -> int:
     """The queue that an ability joins while its card is in play, or 0."""
     if trigger == Trigger.CONSTANT:
-        return queue_of(trigger, any(map(_is_early, effects)))
+        return queue_of(trigger, early)
     if trigger == Trigger.RESOURCE:
         return queue_of(trigger, False)
     return queue_of(trigger, mode == Mode.FORCED) if _is_timed(trigger) and mode != Mode.FROM_HAND else 0
@@ -114,63 +110,66 @@ class Librarian:
         names = {"card": ["", *(text.key for text in texts)], "trait": traits}
         self.compiler = Compiler(VOCABULARY, self.rules, names)
         self.side_schemes = {text.key for text in texts if text.kind == Kind.SIDE_SCHEME}
-        self.abilities = [""]
-        self.compiled: dict[str, int] = {}  # each text's first ability
-        self.effects: dict[int, list[Node]] = {}  # by the node of each trigger
+        self.twins: dict[str, Script] = {}
 
-    def shelve(self, face: Face, text: Text) -> None:
-        script, written = face.script, lines(text.abilities)
-        self._compile(script, text, len(written))
-        self.abilities += [f"{text.where}:{line + 1}" for line in range(len(written))]
-        for index, line in enumerate(() if self.compiler.problems else written, script.first):
-            self._index(face, text, index, line)
-        if text.off:
-            script.end, script.triggers = script.first, 0
-            face.hand_triggers = face.entry = face.action = 0
-
-    def _compile(self, script: Script, text: Text, count: int) -> None:
-        """Cards with the same text have abilities of their own, which lead into the same nodes."""
-        compiler, abilities = self.compiler, self.rules.abilities
-        first, twin = compiler.ability_count, self.compiled.get(text.abilities)
-        if twin is None or compiler.problems or first + count > len(abilities):
+    def compile(self, script: Script, text: Text) -> None:
+        """Cards with the same text share nodes, unless it has options: a choice names its option by node."""
+        compiler, abilities, twin = self.compiler, self.rules.abilities, self.twins.get(text.abilities)
+        first, start = compiler.ability_count, len(compiler.origins)
+        if twin is None or compiler.problems or first + twin.end - twin.first > len(abilities):
             compiler.script(script, text.abilities, text.where)
-            self.compiled[text.abilities] = first
+            if all(self.rules.nodes[at].op != Control.EITHER for at in range(start, len(compiler.origins))):
+                self.twins[text.abilities] = script
             return
-        script.first, script.end = first, first + count
-        compiler.ability_count = script.end
-        for line in range(count):
-            copy(abilities[first + line], abilities[twin + line])
-            script.triggers |= 1 << abilities[twin + line].trigger
+        script.first, script.triggers = first, twin.triggers
+        script.end = compiler.ability_count = first + twin.end - twin.first
+        for index, original in enumerate(range(twin.first, twin.end), first):
+            copy(abilities[index], abilities[original])
 
-    def _index(self, face: Face, text: Text, index: int, line: str) -> None:
-        """Note what the rules would otherwise look for in the ability's nodes."""
-        rules, ability = self.rules, self.rules.abilities[index]
-        trigger, mode, entry = ability.trigger, rules.nodes[ability.when].e, rules.nodes[ability.effect]
-        effects = self._effects(ability)
-        rules.labels[index] = sum(
-            {each.c if each.op == Do.LABEL else LABELS.get(each.op, 0) for each in effects}
-        )
-        rules.queues[index] = _queue(trigger, mode, effects)
-        if flaw := _flaw(rules.nodes, text.kind, ability, effects):
-            self.compiler.problems.append(f"{text.where}: {flaw}")
-        if _is_timed(trigger) and (text.kind == Kind.EVENT or mode == Mode.FROM_HAND):
-            face.hand_triggers |= 1 << trigger
-        if trigger == Trigger.CONSTANT:
-            face.watches |= _watched(line, self.side_schemes)
-        elif trigger == Trigger.ACTION:
-            face.action = face.action or index
-        elif trigger == Trigger.WHEN_PLAYED:
-            face.entry = face.entry or index
-            if entry.op == Do.ATTACH:
-                host = rules.nodes[entry.a]
-                face.for_allies = host.op == Target.ONE and host.d & Kind.ALLY != 0
+    def index(self, face: Face, text: Text, effect_nodes: Sequence[int]) -> None:
+        """Note what the rules would otherwise look for in the abilities' nodes."""
+        rules = self.rules
+        for index, line in enumerate(lines(text.abilities), face.script.first):
+            ability = rules.abilities[index]
+            trigger, mode, entry = ability.trigger, rules.nodes[ability.when].e, rules.nodes[ability.effect]
+            # An ability's effects lie between its trigger and its first effect, which is compiled last.
+            own = effect_nodes[bisect(effect_nodes, ability.when) : bisect(effect_nodes, ability.effect)]
+            effects = [rules.nodes[at] for at in own]
+            labels = {each.c if each.op == Do.LABEL else LABELS.get(each.op, 0) for each in effects}
+            rules.labels[index], rules.early[index] = sum(labels), any(map(_is_early, effects))
+            rules.queues[index] = _queue(trigger, mode, rules.early[index])
+            if flaw := _flaw(rules.nodes, text.kind, ability, effects):
+                self.compiler.problems.append(f"{text.where}: {flaw}")
+            if _is_timed(trigger) and (text.kind == Kind.EVENT or mode == Mode.FROM_HAND):
+                face.hand_triggers |= 1 << trigger
+            if trigger == Trigger.CONSTANT:
+                face.sweeps |= 1 << (not rules.early[index])
+                face.watches |= _watched(line, self.side_schemes)
+            elif trigger == Trigger.ACTION:
+                face.action = face.action or index
+            elif trigger == Trigger.WHEN_PLAYED:
+                face.entry = face.entry or index
+                if entry.op == Do.ATTACH:
+                    host = rules.nodes[entry.a]
+                    face.for_allies = host.op == Target.ONE and host.d & Kind.ALLY != 0
 
-    def _effects(self, ability: Ability) -> list[Node]:
-        """They lie between its trigger and its first effect, which is compiled last."""
-        if ability.when not in self.effects:
-            places = self.compiler.effect_nodes(ability.when)
-            self.effects[ability.when] = [self.rules.nodes[at] for at in places if at <= ability.effect]
-        return self.effects[ability.when]
+
+def _compiled(texts: Sequence[Text], traits: Sequence[str], programs: Sequence[tuple[str, str]]) -> Library:
+    librarian = Librarian(texts, traits)
+    rules, compiler = librarian.rules, librarian.compiler
+    for number, text in enumerate(texts, 1):
+        librarian.compile(rules.faces[number].script, text)
+    entries = [compiler.program(text, where) for where, text in programs]
+    compiler.finish()
+    effect_nodes = compiler.effect_nodes()
+    for number, text in enumerate(texts, 1):
+        librarian.index(rules.faces[number], text, effect_nodes)
+    origins = compiler.finish()
+    names = ["", *(f"{text.where}:{at + 1}" for text in texts for at in range(len(lines(text.abilities))))]
+    sizes = dict.fromkeys(("abilities", "labels", "early", "queues"), len(names))
+    sizes.update(faces=len(texts) + 1, nodes=len(origins))
+    tables = {name: as_numpy(getattr(rules, name))[:size].tobytes() for name, size in sizes.items()}
+    return Library(tables, origins, names, entries)
 
 
 @lru_cache(maxsize=8)
@@ -178,11 +177,10 @@ def library(
     texts: tuple[Text, ...], traits: tuple[str, ...], programs: tuple[tuple[str, str], ...]
 ) -> Library:
     """The faces count from 1. `programs` has the place and the text of each that belongs to no card."""
-    librarian = Librarian(texts, traits)
-    rules, compiler = librarian.rules, librarian.compiler
-    for number, text in enumerate(texts, 1):
-        librarian.shelve(rules.faces[number], text)
-    entries = [compiler.program(text, where) for where, text in programs]
-    origins = compiler.finish()
-    fill(rules, face_count=len(texts) + 1, ability_count=compiler.ability_count, node_count=len(origins))
-    return Library(rules, origins, librarian.abilities, entries)
+    folders = (Path(__file__).parent, Path(kit.__file__).parent, Path(errors.__file__).parent)
+    code = [path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py"))]
+    key = cache.digest(*code, signature(layout(ChampionsRules)), texts, traits, programs)
+    found: Library | None = cache.load(key)
+    if found is None:
+        cache.save(key, found := _compiled(texts, traits, programs))
+    return found

@@ -67,13 +67,21 @@ from evenodds.games.champions.rounds import (
     offer_turn,
     take_turn_choice,
 )
-from evenodds.games.champions.state import NONE, ChampionsRow, ChampionsRules, ChampionsState, Task, Work
+from evenodds.games.champions.state import (
+    CARDS,
+    NONE,
+    ChampionsRow,
+    ChampionsRules,
+    ChampionsState,
+    Task,
+    Work,
+)
 from evenodds.games.champions.tasks import begin
 from evenodds.games.champions.terms import Choice, Place, Target, Watch, Zone
 from evenodds.games.champions.windows import advance_window, offer_abilities, take_option
 from evenodds.games.champions.zones import REDEAL_STREAM, discard
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, resolver, resume
-from evenodds.kit.piles import draw, put_on_top, redeal_range
+from evenodds.kit.piles import draw, put_on_top, shuffle_range
 from evenodds.kit.programs import take_branch
 
 
@@ -243,13 +251,30 @@ def _searching_encounters(s: ChampionsState, rules: ChampionsRules) -> bool:
 
 
 @kernel
+def _redeal_deck(s: ChampionsState, zone: int, seat: int, known: int) -> None:
+    """All but its top cards. The rest are first listed by number, which is quicker than sorting them."""
+    deck, cards, listed, number = pile(s, zone, seat), s.board.cards, 0, CARDS
+    hidden = max(deck.count - known, 0)
+    for index in range(hidden):
+        number = min(number, deck.cards[index])
+    for index in range(hidden, deck.count):
+        cards[deck.cards[index]].zone = Zone.RESOLVING
+    while listed < hidden:
+        deck.cards[listed] = number
+        listed += (cards[number].zone == zone) & (cards[number].seat == seat)
+        number += 1
+    for index in range(hidden, deck.count):
+        cards[deck.cards[index]].zone = zone
+    shuffle_range(deck.cards, 0, hidden, s.stream)
+
+
+@kernel
 def redeal(s: ChampionsState, rules: ChampionsRules, seat: int) -> None:
     """The players share all that they know. Hidden are the decks, dealt cards and boost cards."""
     start(s.stream, s.key, REDEAL_STREAM)
     for each in range(rules.players):
-        deck = pile(s, Zone.DECK, each)
         known = max(s.board.players[each].seen, 1 if faceup_card(s, each) else 0)
-        redeal_range(deck.cards, 0, deck.count - known, s.stream)
+        _redeal_deck(s, Zone.DECK, each, known)
     deck = pile(s, Zone.ENCOUNTER_DECK, 0)
     groups = 0 if _searching_encounters(s, rules) else rules.players + 1  # the dealt cards, then the boosts
     for group in range(groups):
@@ -258,7 +283,7 @@ def redeal(s: ChampionsState, rules: ChampionsRules, seat: int) -> None:
             put_on_top(s, deck, cards.cards[index])
             s.board.cards[cards.cards[index]].zone = Zone.ENCOUNTER_DECK
             s.board.cards[cards.cards[index]].seat = NOBODY
-    redeal_range(deck.cards, 0, deck.count, s.stream)
+    _redeal_deck(s, Zone.ENCOUNTER_DECK, NOBODY, 0)
     for group in range(groups):
         zone = Zone.DEALT if group < rules.players else Zone.BOOST
         cards = pile(s, zone, group)

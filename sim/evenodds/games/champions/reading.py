@@ -2,7 +2,7 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.state import NOBODY, next_seat
-from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState, Face, Pile
+from evenodds.games.champions.state import FIRST_ICON, NONE, Card, ChampionsRules, ChampionsState, Face, Pile
 from evenodds.games.champions.terms import Condition, Icon, Keyword, Kind, Stat, Zone
 from evenodds.kit.piles import top
 
@@ -60,6 +60,11 @@ def in_play(s: ChampionsState, card: int) -> bool:
 def is_out(card: Card) -> bool:
     """In play, or at the mission."""
     return (card.zone == Zone.PLAY) | (card.zone == Zone.MISSION)
+
+
+@inline
+def icons_in_play(s: ChampionsState, icon: int) -> int:
+    return s.board.icons[icon - FIRST_ICON]
 
 
 @inline

@@ -23,13 +23,13 @@ def first_listener(s: ChampionsState, trigger: int, first: bool) -> int:
 
 @inline
 def heard_in_play(s: ChampionsState, trigger: int) -> bool:
-    return s.board.roster.listening >> trigger & 1 != 0
+    return s.board.listening >> trigger & 1 != 0
 
 
 @inline
 def disturb(s: ChampionsState, changed: int) -> None:
     """Make the stats stale if a constant in play watches what has changed."""
-    s.board.stale |= s.board.roster.watching & changed != 0
+    s.board.stale |= s.board.watching & changed != 0
 
 
 @inline
@@ -84,17 +84,18 @@ def call_roll(s: ChampionsState, rules: ChampionsRules) -> None:
     """Write the roster again, after a card in play or at the mission has come, gone or turned over."""
     roster, cards = s.board.roster, table(s)
     s.board.stale = True
-    roster.listening = roster.watching = 0
+    listening = watching = 0
     roster.enemies.count = roster.schemes.count = roster.foes.count = roster.friends.count = 0
     for place in range(cards.count):
         number = cards.cards[place]
         face = rules.faces[s.board.cards[number].face]
-        roster.listening |= face.script.triggers
-        roster.watching |= face.watches
+        listening |= face.script.triggers
+        watching |= face.watches
         _list_if(roster.enemies, number, face.kind & ENEMY != 0)
         _list_if(roster.schemes, number, face.kind & SCHEME != 0)
         _list_if(roster.foes, number, face.kind & (ENEMY | SCHEME) != 0)
         _list_if(roster.friends, number, face.kind & FRIEND != 0)
+    s.board.listening, s.board.watching = listening, watching
     _queue_up(s, rules)
 
 

@@ -15,6 +15,7 @@ from evenodds.games.champions.reading import (
     face_of,
     has,
     hp_left,
+    icons_in_play,
     identity,
     in_order,
     next_player,
@@ -72,7 +73,7 @@ def _end_phase(s: ChampionsState, rules: ChampionsRules, end_of_round: bool) -> 
 def escalation(s: ChampionsState, rules: ChampionsRules) -> int:
     """The threat of step one."""
     printed = face_of(s, rules, s.board.main_scheme).escalation
-    return printed + s.board.acceleration + s.board.acceleration_icons
+    return printed + s.board.acceleration + icons_in_play(s, Stat.ACCELERATION)
 
 
 @kernel
@@ -81,7 +82,7 @@ def _deal(s: ChampionsState, rules: ChampionsRules, log: Log) -> None:
         for place in range(rules.players):
             deal_encounter_card(s, in_order(s, rules, place), log)
     seat = s.board.first
-    for _ in range(s.board.hazard):
+    for _ in range(icons_in_play(s, Stat.HAZARD)):
         deal_encounter_card(s, seat, log)
         seat = next_player(s, rules, seat)
 
@@ -114,8 +115,7 @@ def advance_round(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log
         _deal(s, rules, log)
         begin(s, Work.ENCOUNTERS, board.first, NONE, NONE, 0)
     elif step == PASS_TOKEN:
-        board.first = next_player(s, rules, board.first)
-        board.stale = rules.players > 1
+        board.first, board.stale = next_player(s, rules, board.first), True
         _end_phase(s, rules, True)
         announce(s, Trigger.ROUND_ENDS, board.first, NONE, NONE)
     else:

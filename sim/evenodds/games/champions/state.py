@@ -13,7 +13,7 @@ from evenodds.kit.programs import Ability, Node, Script
 SEATS = 4
 FACES = 4096
 ABILITIES = 8192
-NODES = 32_000
+NODES = 32_767
 CARDS = 448  # in one game
 PILE = 192
 DECK = 50
@@ -22,6 +22,8 @@ SCENARIOS = 5
 MISSIONS = 8
 OVERSEERS = 8
 STATS = len(Stat)
+FIRST_ICON = int(Stat.ACCELERATION)
+ICONS = STATS - FIRST_ICON
 QUEUES = 2 * (len(Trigger) + 1)
 ASPECTS = 9  # with 0 for none
 TITLE_SLOTS = 512
@@ -64,6 +66,7 @@ class Face:
     doubles: I8  # the aspect for which its resources count twice
     max_in_play: I8  # for each player, or each host
     deck_limit: I8
+    sweeps: I8  # a bit for early constants, and one for the others
     watches: I8  # the Watch bits of its constants
     signature: Flag
     for_allies: Flag
@@ -133,6 +136,7 @@ class ChampionsRules(Rules):
     overseers: Annotated[Vec[I16], OVERSEERS]
     faces: Annotated[Vec[Face], FACES]
     labels: Annotated[Vec[I8], ABILITIES]
+    early: Annotated[Vec[Flag], ABILITIES]  # a constant that others may depend on
     queues: Annotated[Vec[I8], ABILITIES]  # where each listens while its card is in play, or 0
     abilities: Annotated[Vec[Ability], ABILITIES]
     nodes: Annotated[Vec[Node], NODES]
@@ -197,8 +201,6 @@ class Listener:
 class Roster:
     """The cards in play as the rules look for them. Each list has the oldest card first."""
 
-    listening: I64  # a bit for each trigger that they have
-    watching: I8  # their Watch bits
     queues: Annotated[Vec[I16], QUEUES]  # the first listener of each
     titles: Annotated[Vec[Flag], TITLE_SLOTS]  # false if no card here or at the mission has such a name
     enemies: Pile
@@ -290,6 +292,7 @@ class Board:
 
     result: I8  # an Ending, once there is one
     stale: Flag  # constant abilities must be worked out again
+    watching: I8  # the Watch bits of the cards in play
     setting_up: Flag
     first: I8
     stages: I8  # of the villain, still to come
@@ -298,10 +301,8 @@ class Board:
     main_scheme: I16
     activation: I16  # the frame of the activation under way
     acceleration: I16  # tokens
-    acceleration_icons: I16  # in play, as are the next three
-    hazard: I16
-    amplify: I16
-    crisis: I16
+    icons: Annotated[Vec[I16], ICONS]  # acceleration, hazard, amplify and crisis in play
+    listening: I64  # a bit for each trigger that a card in play has
     in_hands: I64  # a bit for each trigger of a card that may come to be in a hand
     marks: I16
     shuffles: I16

@@ -56,7 +56,7 @@ def run_own(s: ChampionsState, rules: ChampionsRules, trigger: int, card: int, s
 
 @inline
 def heard(s: ChampionsState, trigger: int) -> bool:
-    return (s.board.roster.listening | s.board.in_hands) >> trigger & 1 != 0
+    return (s.board.listening | s.board.in_hands) >> trigger & 1 != 0
 
 
 @kernel

@@ -11,6 +11,7 @@ from evenodds.games.champions.reading import (
     hp_left,
     icon_count,
     icon_total,
+    icons_in_play,
     identity,
     pile,
     stat,
@@ -46,7 +47,7 @@ MATCH_CHANCE = 45  # that a card matches an icon that is not wild, in percent
 @inline
 def boost_of(s: ChampionsState, enemy: Card) -> int:
     boosted = enemy.kind == Kind.VILLAIN or has(enemy, Keyword.VILLAINOUS)
-    return BOOST + s.board.amplify if boosted else 0
+    return BOOST + icons_in_play(s, Stat.AMPLIFY) if boosted else 0
 
 
 @kernel

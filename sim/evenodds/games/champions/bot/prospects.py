@@ -68,7 +68,7 @@ def _friend(s: ChampionsState, rules: ChampionsRules, card: Card) -> float:
     total = 0.0
     if card.kind & IDENTITY:
         hand = pile(s, Zone.HAND, card.seat)
-        total += HERO * 1
+        total += HERO
         total += HIT_POINT * hp_left(card)
         total += LOW_HIT_POINT * max(LOW_HEALTH - hp_left(card), 0)
         total += EXHAUSTED * (1 if card.exhausted else 0)
@@ -84,7 +84,7 @@ def _friend(s: ChampionsState, rules: ChampionsRules, card: Card) -> float:
         total += ALLY * (1 + card.status[Condition.TOUGH])
         total += ALLY_POWER * hp_left(card) * max(stat(card, Stat.ATK), stat(card, Stat.THW))
     else:
-        total += PLAYER_CARD * 1
+        total += PLAYER_CARD
         total += PLAYER_CARD_COST * rules.faces[card.face].cost
         total += COUNTER * min(card.counters, 4)
     return total
@@ -118,7 +118,7 @@ def _foe(s: ChampionsState, rules: ChampionsRules, card: Card) -> float:
         total += SIDE_THREAT * card.tokens
         total += SIDE_ICON * (stat(card, Stat.HAZARD) + stat(card, Stat.AMPLIFY) + stat(card, Stat.CRISIS))
     elif card.kind != Kind.ENVIRONMENT:
-        total += LINGERING_CARD * 1
+        total += LINGERING_CARD
     return total
 
 
@@ -132,11 +132,8 @@ def _log_odds(s: ChampionsState, rules: ChampionsRules) -> float:
     # Prelates that are set aside. The one whose card is the Overseer counts too, as one is always left over.
     waiting = 1 if rules.campaign else 0
     for number in range(1, s.board.card_count + 1):
-        waiting += (
-            1
-            if s.board.cards[number].zone == Zone.ASIDE and has(s.board.cards[number], Keyword.VICTORY)
-            else 0
-        )
+        card = s.board.cards[number]
+        waiting += (card.zone == Zone.ASIDE) & has(card, Keyword.VICTORY)
     if waiting > 1:
         total += PRELATE * waiting * rules.players
         total += SHIELDED_HIT_POINT * left
