@@ -6,17 +6,17 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.state import NOBODY
 from evenodds.games.champions.combat import shed
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.legality import (
+from evenodds.games.champions.legality import hindrance
+from evenodds.games.champions.phrases import holds
+from evenodds.games.champions.reading import face_of, icon_count, icon_types, identity, is_out, pile
+from evenodds.games.champions.resources import (
     generated,
-    hindrance,
     limit_bit,
     next_resource,
     price,
     shortfall,
     top_discard,
 )
-from evenodds.games.champions.phrases import holds
-from evenodds.games.champions.reading import face_of, icon_count, icon_types, identity, is_out, pile
 from evenodds.games.champions.scopes import (
     PAID,
     PAID_WITH_CARD,

@@ -6,11 +6,11 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear
 from evenodds.engine.state import NOBODY, finish
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.legality import same_person
 from evenodds.games.champions.reading import has, hp_left, identity, in_order, table
 from evenodds.games.champions.rounds import fill_hands, for_each_player
 from evenodds.games.champions.scopes import scope_of
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Faces, Scenario, Task, Work
+from evenodds.games.champions.targets import same_person
 from evenodds.games.champions.tasks import begin, run_for, run_own
 from evenodds.games.champions.terms import Choice, Ending, Fate, Keyword, Kind, Stat, Trigger, Zone
 from evenodds.games.champions.zones import create, move, random_below, shuffle_deck

@@ -8,7 +8,6 @@ from evenodds.games.champions.combat import heal, next_stage, remove_threat, wou
 from evenodds.games.champions.constants import add_lasting
 from evenodds.games.champions.enemies import add_boost_card, make_defender, reveal
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.legality import affects
 from evenodds.games.champions.missions import wound_at_mission
 from evenodds.games.champions.phrases import fits, seek
 from evenodds.games.champions.reading import pile
@@ -25,6 +24,7 @@ from evenodds.games.champions.scopes import (
     with_source,
 )
 from evenodds.games.champions.state import NONE, PILE, ChampionsRules, ChampionsState, Task, Work
+from evenodds.games.champions.targets import affects
 from evenodds.games.champions.tasks import (
     activate,
     announce,

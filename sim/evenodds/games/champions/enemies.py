@@ -6,7 +6,6 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.state import NOBODY
 from evenodds.games.champions.combat import retaliate, stopped
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.legality import has_double
 from evenodds.games.champions.reading import (
     allies_of,
     face_of,
@@ -21,6 +20,7 @@ from evenodds.games.champions.reading import (
 )
 from evenodds.games.champions.scopes import DONE, EVENT, EVENT_BITS, scope_of, seat_of, source_of, with_it
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
+from evenodds.games.champions.targets import has_double
 from evenodds.games.champions.tasks import (
     activate,
     announce,

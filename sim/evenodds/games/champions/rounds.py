@@ -9,7 +9,7 @@ from evenodds.games.champions.combat import heal, stopped
 from evenodds.games.champions.constants import expire
 from evenodds.games.champions.enemies import reveal
 from evenodds.games.champions.events import Event
-from evenodds.games.champions.legality import can_attack, can_relieve, playable, thwart_barred
+from evenodds.games.champions.legality import playable
 from evenodds.games.champions.reading import (
     engaged_with,
     face_of,
@@ -25,6 +25,7 @@ from evenodds.games.champions.reading import (
     table,
 )
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
+from evenodds.games.champions.targets import can_attack, can_relieve, thwart_barred
 from evenodds.games.champions.tasks import activate, announce, begin, window
 from evenodds.games.champions.terms import Choice, Condition, Keyword, Kind, Mark, Period, Stat, Trigger, Zone
 from evenodds.games.champions.windows import offer_abilities, playable_top, take_option

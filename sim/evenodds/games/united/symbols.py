@@ -24,7 +24,7 @@ def counts_of(symbols: int) -> list[int]:
 
 def count_letters(symbols: int) -> int:
     """`total`, for Python."""
-    return symbols % ((1 << LANE) - 1)
+    return sum(counts_of(symbols))
 
 
 @inline

@@ -2,14 +2,15 @@
 
 from evenodds.engine.choices import Legal, first, kind_of, second
 from evenodds.engine.compiling import kernel
-from evenodds.games.champions.bot.appraisal import ability_worth, blow_worth, program_worth, target_worth
+from evenodds.games.champions.bot.appraisal import ability_worth, program_worth
+from evenodds.games.champions.bot.effects import blow_worth, target_worth
 from evenodds.games.champions.bot.mind import DECISIVE, POINT, Thoughts, Weights, sketch_of
 from evenodds.games.champions.bot.plans import plan
 from evenodds.games.champions.bot.position import health_worth, keep_worth, lasting_worth, power_worth, survey
 from evenodds.games.champions.bot.turns import choose_on_turn
-from evenodds.games.champions.legality import generated, price, shortfall
 from evenodds.games.champions.missions import can_assign
 from evenodds.games.champions.reading import icon_count, icon_total, pile, stat
+from evenodds.games.champions.resources import generated, price, shortfall
 from evenodds.games.champions.scopes import scope_of, with_seat
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.terms import Choice, Do, Icon, Kind, Stat, Target, Zone

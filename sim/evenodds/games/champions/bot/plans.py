@@ -5,12 +5,14 @@ from evenodds.engine.primitives import clear
 from evenodds.games.champions.bot.appraisal import ability_worth, program_worth
 from evenodds.games.champions.bot.mind import BUDGET, PLANNED, Thoughts, Weights, sketch_of
 from evenodds.games.champions.bot.position import lasting_worth, mission_worth
-from evenodds.games.champions.legality import form_of, has_double, has_place, hindrance, means
+from evenodds.games.champions.legality import has_place, hindrance
 from evenodds.games.champions.phrases import holds
 from evenodds.games.champions.reading import allies_of, face_of, icon_total, icon_types, identity, pile, stat
+from evenodds.games.champions.resources import form_of, means
 from evenodds.games.champions.roster import first_listener
 from evenodds.games.champions.scopes import PAID, PAID_WITH_CARD, scope_of
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Face
+from evenodds.games.champions.targets import has_double
 from evenodds.games.champions.terms import Kind, Stat, Trigger, Zone
 from evenodds.games.champions.windows import playable_top
 

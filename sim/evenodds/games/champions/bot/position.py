@@ -3,7 +3,7 @@
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits
 from evenodds.games.champions.bot.mind import DECISIVE, POINT, Thoughts, Weights, sketch_of
-from evenodds.games.champions.legality import has_double, has_room, own_ability
+from evenodds.games.champions.legality import own_ability
 from evenodds.games.champions.phrases import holds
 from evenodds.games.champions.reading import (
     face_of,
@@ -23,6 +23,7 @@ from evenodds.games.champions.roster import heard_in_play
 from evenodds.games.champions.rounds import escalation
 from evenodds.games.champions.scopes import scope_of
 from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState
+from evenodds.games.champions.targets import has_double, has_room
 from evenodds.games.champions.terms import (
     IDENTITY,
     PLAYER_CARD,

@@ -14,8 +14,8 @@ from evenodds.games.champions.bot.position import (
     health_worth,
     threat_worth,
 )
-from evenodds.games.champions.legality import form_of, price
 from evenodds.games.champions.reading import allies_of, has, hp_left, identity, stat, suffers
+from evenodds.games.champions.resources import form_of, price
 from evenodds.games.champions.scopes import scope_of
 from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState
 from evenodds.games.champions.terms import (
