@@ -4,11 +4,10 @@ from functools import cache
 
 from evenodds.engine.choices import OPTION
 from evenodds.engine.editing import overlay
-from evenodds.engine.state import NOBODY, Status
+from evenodds.engine.state import NOBODY
 from evenodds.engine.table import Table
 from evenodds.games.champions import zones
 from evenodds.games.champions.game import GAME
-from evenodds.games.champions.play import resolve
 from evenodds.games.champions.reading import SEAT_PILES
 from evenodds.games.champions.state import Work
 from evenodds.games.champions.terms import PLAYER_CARD, Choice, Condition, Ending, Kind, Stat, Zone
@@ -91,9 +90,10 @@ class Position(Table):
         return PROGRAM if kind == PROGRAM else Work(kind)
 
     def settle(self):
-        """Go on after an edit."""
-        self.board.stale, self.state.status = True, Status.RESOLVING
-        resolve(self.state, self.rules, self.listener.log)
+        """Go on after an edit, by declining a reward. Calling `resolve` would compile the rules twice."""
+        self.board.stale, self.state.frames[self.state.depth].kind = True, Work.REWARD
+        self.state.depth += 1
+        self._step(Choice.PASS)
 
     def create(self, key, zone, seat=0):
         face = self.keys.index(key)
