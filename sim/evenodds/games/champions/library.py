@@ -26,7 +26,7 @@ DAMAGE_CUES = "damage|remaining|standing|least-hp"
 CUES = {
     Watch.DAMAGE: DAMAGE_CUES,
     Watch.SIDE_THREAT: f"threat|{DAMAGE_CUES}",  # threat and damage are the same tokens
-    Watch.COUNTERS: "counters|first card|mission",  # these also change unannounced
+    Watch.COUNTERS: "counters|first|mission",  # these also change unannounced
     Watch.DECKS: r"\btop\b",
     Watch.ANYTHING: r"\b(in|at|among)\s+(?!least)|hand size|exhausted|stunned|confused|tough\b",
 }
