@@ -4,7 +4,6 @@ import os
 import statistics
 import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,22 +48,28 @@ def spiel_bot(name: str, rollouts: int, simulations: int, seed: int = 1) -> Any:
     return pyspiel.MCTSBot(pyspiel.load_game(name), evaluator, UCT, simulations, 1000, False, seed, False)
 
 
-@cache
 def spiel_rate(name: str, rollouts: int = 50_000, simulations: int = 1) -> float:
     """Random games, or search simulations, per second, all inside OpenSpiel's C++."""
-
-    def once() -> float:
-        bot, state = spiel_bot(name, rollouts, simulations), pyspiel.load_game(name).new_initial_state()
-        searches, began = max(50_000 // (rollouts * simulations), 1), time.process_time()
-        for _ in range(searches):
-            bot.mcts_search(state)
-        return searches * rollouts * simulations / (time.process_time() - began)
-
-    return median_of(once)
+    bot, state = spiel_bot(name, rollouts, simulations), pyspiel.load_game(name).new_initial_state()
+    searches, began = max(100_000 // (rollouts * simulations), 1), time.process_time()
+    for _ in range(searches):
+        bot.mcts_search(state)
+    return searches * rollouts * simulations / (time.process_time() - began)
 
 
 def y() -> float:
     return spiel_rate("connect_four")
+
+
+def beside(measure: Callable[[], float], yardstick: Callable[[], float]) -> tuple[float, float]:
+    """The median speed, and the median ratio. The two are timed in turn, as a shared machine's speed drifts."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])  # or the table would be filled on a second core
+    pairs = [(measure(), yardstick()) for _ in range(REPEATS)]
+    os.sched_setaffinity(0, cores)
+    return statistics.median(ours for ours, _ in pairs), statistics.median(
+        ours / theirs for ours, theirs in pairs
+    )
 
 
 def sized(game: str, seconds: float = SECONDS, **options: Any) -> int:
@@ -77,17 +82,9 @@ def sized(game: str, seconds: float = SECONDS, **options: Any) -> int:
     return max(round(games * seconds / spent), 1)
 
 
-def rate(game: str, counted: str = "games", **options: Any) -> float:
-    """Per second of wall time on one core, through the Python API, with the result table built."""
-    games, cores = sized(game, **options), os.sched_getaffinity(0)
-
-    def once() -> float:
-        began = time.perf_counter()
-        result = evenodds.run(game, games=games, seed=1, jobs=1, table=True, **options)
-        assert len(result.table) == games
-        return float(result.data[counted] / (time.perf_counter() - began))
-
-    os.sched_setaffinity(0, [min(cores)])  # or the table would be filled on a second core
-    speed = median_of(once)
-    os.sched_setaffinity(0, cores)
-    return speed
+def rate(game: str, games: int, counted: str, **options: Any) -> float:
+    """Per second of wall time, through the Python API, with the result table built."""
+    began = time.perf_counter()
+    result = evenodds.run(game, games=games, seed=1, jobs=1, table=True, **options)
+    assert len(result.table) == games
+    return float(result.data[counted] / (time.perf_counter() - began))

@@ -1,12 +1,12 @@
 """How fast games are played: by game, by strategy and by number of jobs."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyspiel
 from calls import Call
-from measuring import CONNECT_FOUR, Line, median_of, rate, short, sized, spiel_bot, spiel_rate, y
+from measuring import CONNECT_FOUR, Line, beside, median_of, rate, short, sized, spiel_bot, spiel_rate, y
 
 import evenodds
 from evenodds.engine.players import Seated
@@ -32,25 +32,24 @@ SPEEDS: list[tuple[Call, str, float | None]] = [  # with what is counted, and th
     (Call("run", "crisis-protocol", preset="core-2023"), "games", None),
     (Call("run", CONNECT_FOUR, strategy="random"), "games", 20),
 ]
-COMMAND_SECONDS = 5
+COMMAND_GAMES = 3  # times those of a run in Python
 SIMULATIONS, MATCH_GAMES = 1000, 400
 
 
-def _speeds(call: Call, unit: str) -> tuple[float, str, str]:
-    speed = rate(*call.arguments, unit, **call.options)
-    ran = call.command(games=sized(*call.arguments, COMMAND_SECONDS, **call.options), seed=1, jobs=1)
+def _speeds(call: Call, unit: str, yardstick: Callable[[], float]) -> tuple[float, str, str]:
+    games = sized(*call.arguments, **call.options)
+    speed, ratio = beside(lambda: rate(*call.arguments, games, unit, **call.options), yardstick)
+    ran = call.command(games=COMMAND_GAMES * games, seed=1, jobs=1)
     whole = f"{short(ran.output[unit] / ran.seconds)} {unit}/s, {ran.megabytes:.0f} MB"
-    return speed, f"{short(speed)} {unit}/s", whole
+    return ratio, f"{short(speed)} {unit}/s", whole
 
 
 def games() -> Iterator[Line]:
     for call, unit, target in SPEEDS:
-        speed, *told = _speeds(call, unit)
-        ratio = speed / y()
+        ratio, *told = _speeds(call, unit, y)
         yield Line(call, *told, f"{ratio:.3g} Y", f"{target} Y" if target else "", ratio >= (target or 0))
     call = Call("run", "pig", strategy="random")
-    speed, *told = _speeds(call, "games")
-    ratio = speed / spiel_rate("pig")
+    ratio, *told = _speeds(call, "games", lambda: spiel_rate("pig"))
     yield Line(call, *told, f"{ratio:.1f} x OpenSpiel's Pig", "5", ratio >= 5)
 
 
@@ -95,8 +94,7 @@ def search() -> Iterator[Line]:
             table.ask(ours)
         return 200 * SIMULATIONS / (time.process_time() - began)
 
-    speed = median_of(from_the_opening)
-    ratio = speed / spiel_rate("connect_four", 1, SIMULATIONS)
+    speed, ratio = beside(from_the_opening, lambda: spiel_rate("connect_four", 1, SIMULATIONS))
     told = f"{short(speed)} simulations/s"
     yield Line("`search` in Connect Four", told, "", f"{ratio:.1f} x OpenSpiel's MCTS", "8", ratio >= 8)
     wins = 0.0

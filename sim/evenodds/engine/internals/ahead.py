@@ -38,6 +38,11 @@ def _height(kernel: Kernel, heights: dict[Kernel, int]) -> int:
     return heights[kernel]
 
 
+def _is_final_record(hint: Any) -> bool:
+    plain_class = type(hint) is type and not issubclass(hint, tuple)
+    return plain_class and bool(get_type_hints(hint)) and not hint.__subclasses__()
+
+
 @cache
 def _annotated_types(kernel: Kernel) -> tuple[Any, ...] | None:
     """The types that its callers will ask for, if its annotations leave no doubt."""
@@ -46,7 +51,7 @@ def _annotated_types(kernel: Kernel) -> tuple[Any, ...] | None:
         hint = hints.get(name)
         if hint in DECLARED:
             kinds.append(DECLARED[hint])
-        elif type(hint) is type and hint.__annotations__ and not hint.__subclasses__():
+        elif _is_final_record(hint):
             kinds.append(numba_type(layout(hint)))
         else:
             return None

@@ -42,7 +42,8 @@ from evenodds.kit.agenda import PROGRAM, ask, current, pop, push, resolver, resu
 from evenodds.kit.dice import fill_cup
 from evenodds.kit.programs import take_branch
 from evenodds.kit.property.decks import deal, drop_if_finished, redeal_decks
-from evenodds.kit.property.holdings import BANK, convey, offer_each, open_deeds
+from evenodds.kit.property.holdings import BANK, convey, open_deeds
+from evenodds.kit.sets import offer_each
 
 
 @inline

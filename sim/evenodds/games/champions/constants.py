@@ -104,8 +104,8 @@ def _settle(s: ChampionsState) -> None:
         hazard += card.stats.numbers[Stat.HAZARD]
         amplify += card.stats.numbers[Stat.AMPLIFY]
         crisis += card.stats.numbers[Stat.CRISIS]
-        if has(card, Keyword.FOLLOWS_FIRST_PLAYER):
-            card.seat = board.first
+        if has(card, Keyword.FOLLOWS_FIRST_PLAYER) and card.seat != board.first:
+            card.seat, board.stale = board.first, True
         if has(card, Keyword.STALWART):
             card.status[Condition.STUNNED] = card.status[Condition.CONFUSED] = 0
         if (hp_left(card) if card.kind & CHARACTER else 1) <= 0 and falls(s, number):

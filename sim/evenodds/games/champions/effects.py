@@ -11,7 +11,6 @@ from evenodds.games.champions.events import Event
 from evenodds.games.champions.missions import wound_at_mission
 from evenodds.games.champions.phrases import fits, seek
 from evenodds.games.champions.reading import pile
-from evenodds.games.champions.roster import disturb
 from evenodds.games.champions.scopes import (
     DONE,
     event_of,
@@ -46,7 +45,6 @@ from evenodds.games.champions.terms import (
     Place,
     Target,
     Trigger,
-    Watch,
     Zone,
 )
 from evenodds.games.champions.vocabulary import OWN_PLAYER
@@ -106,7 +104,6 @@ def _on_card(
         emit(log, Event.STATUS, seat, card.face, effect.c)
     elif op == Do.ADD_COUNTERS or op == Do.SPEND_COUNTERS:
         card.counters += amount if op == Do.ADD_COUNTERS else -amount
-        disturb(s, Watch.COUNTERS)
         emit(log, Event.COUNTERS, seat, card.face, card.counters)
         if op == Do.ADD_COUNTERS and amount:
             announce(s, Trigger.COUNTED, seat, source, number)
@@ -258,7 +255,6 @@ def advance_act(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) 
     pop(s)
     if not affects(s, rules, home.scope, effect, number):
         return
-    disturb(s, Watch.ANYTHING)
     if op != Do.ACTIVATE or s.board.activation:  # an activation reports for itself, unless it must wait
         home.scope |= DONE
     if target.op >= Target.ONE and target.op != Target.EACH:

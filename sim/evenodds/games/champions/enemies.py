@@ -278,7 +278,7 @@ def _arrive(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> N
     seat = task.seat if card.kind & (Kind.MINION | Kind.OBLIGATION) else NOBODY
     if card.zone == Zone.PLAY:
         task.marks |= Mark.ARRIVED if card.kind == Kind.MINION and card.seat != seat else 0
-        card.seat = seat
+        card.seat, s.board.stale = seat, True
     elif card.kind != Kind.TREACHERY:
         task.marks |= Mark.ARRIVED
         move(s, rules, number, Zone.PLAY, seat)

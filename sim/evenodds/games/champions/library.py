@@ -26,9 +26,8 @@ DAMAGE_CUES = "damage|remaining|standing|least-hp"
 CUES = {
     Watch.DAMAGE: DAMAGE_CUES,
     Watch.SIDE_THREAT: f"threat|{DAMAGE_CUES}",  # threat and damage are the same tokens
-    Watch.COUNTERS: "counters|first|mission",  # these also change unannounced
     Watch.DECKS: r"\btop\b",
-    Watch.ANYTHING: r"\b(in|at|among)\s+(?!least)|hand size|exhausted|stunned|confused|tough\b",
+    Watch.ANYTHING: r"\b(in|at|among)\s+(?!least)|hand size|exhausted|stunned|confused|tough\b|counters|first|mission",
 }
 
 
@@ -57,8 +56,6 @@ def _watched(line: str, side_schemes: Collection[str]) -> int:
     """The Watch bits of a constant ability."""
     line = line.lower()
     bits = {bit for bit, cues in CUES.items() if re.search(cues, line)}
-    if bits & {Watch.ANYTHING, Watch.COUNTERS}:
-        bits |= {Watch.MAIN_THREAT, Watch.SIDE_THREAT, Watch.COUNTERS}
     rest = re.sub(r"threat on (\S+)", lambda found: "" if found[1] in side_schemes else found[0], line)
     if re.search(CUES[Watch.SIDE_THREAT], rest):
         bits.add(Watch.MAIN_THREAT)

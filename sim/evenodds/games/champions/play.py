@@ -117,13 +117,9 @@ def _advance_game(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log
 
 
 @inline
-def _advance(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> None:
+def _advance_task(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> None:
     kind = task.kind
-    if s.board.result:
-        end_scenario(s, rules, log)
-    elif s.board.stale:
-        refresh(s, rules, log)
-    elif kind == PROGRAM:
+    if kind == PROGRAM:
         advance_program(s, rules, task, log)
     elif kind == Work.ACT:
         advance_act(s, rules, task, log)
@@ -159,6 +155,17 @@ def _advance(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> 
         advance_defense(s, rules, task)
     else:
         _advance_game(s, rules, task, log)
+
+
+@inline
+def _advance(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> None:
+    if s.board.result:
+        end_scenario(s, rules, log)
+    elif s.board.stale:
+        refresh(s, rules, log)
+    else:
+        _advance_task(s, rules, task, log)
+        disturb(s, Watch.ANYTHING)
 
 
 resolve = resolver(_advance)

@@ -202,10 +202,9 @@ class Watch(IntEnum):
 
     DAMAGE = 1 << 0
     DECKS = 1 << 1
-    ANYTHING = 1 << 2  # cards out of play, status cards or exhaustion
+    ANYTHING = 1 << 2  # what few cards read, such as counters or exhaustion: looked at after every step
     MAIN_THREAT = 1 << 3
     SIDE_THREAT = 1 << 4
-    COUNTERS = 1 << 5
 
 
 class Measure(IntEnum):

@@ -72,8 +72,7 @@ def _place(s: ChampionsState, card: int, zone: int, seat: int) -> None:
                 player.seen -= 1
         take_at(cards, at)
         cards.cards[cards.count] = NONE
-    piled = moved.zone == Zone.DECK or zone == Zone.DECK
-    disturb(s, Watch.DECKS | Watch.ANYTHING if piled else Watch.ANYTHING)
+    disturb(s, Watch.DECKS * (moved.zone == Zone.DECK or zone == Zone.DECK))
     moved.zone, moved.seat = zone, seat
     if zone >= Zone.PLAY:
         put_on_top(s, pile(s, zone, seat), card)

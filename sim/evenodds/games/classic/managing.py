@@ -8,8 +8,8 @@ from evenodds.games.classic.debts import inherit
 from evenodds.games.classic.estate import buildable, lifting_cost, mortgageable, note_new_owner
 from evenodds.games.classic.state import Choice, ClassicRules, ClassicState, Event, Task, Work
 from evenodds.kit.agenda import ask, pop, push
-from evenodds.kit.property.holdings import offer_each
 from evenodds.kit.property.offers import NO_SPACE, exchange, propose
+from evenodds.kit.sets import offer_each
 
 TRADE_PRICES = (0, 1, 2, 4, 8)  # times the price of the street that is wanted
 

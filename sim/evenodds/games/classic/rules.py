@@ -47,8 +47,9 @@ from evenodds.kit.dice import fill_cup
 from evenodds.kit.programs import take_branch
 from evenodds.kit.property.auctions import seal
 from evenodds.kit.property.decks import deal, drop_if_finished, offer_cards, redeal_decks, spend_card
-from evenodds.kit.property.holdings import BANK, offer_each, open_deeds
+from evenodds.kit.property.holdings import BANK, open_deeds
 from evenodds.kit.property.offers import NO_SPACE
+from evenodds.kit.sets import offer_each
 
 
 @inline

@@ -17,7 +17,6 @@ from evenodds.games.crisis_protocol.state import (
     Listener,
     Step,
     alone,
-    has,
     has_trait,
     shows_card,
     stands,
@@ -29,6 +28,7 @@ from evenodds.games.crisis_protocol.vitals import funds, spend
 from evenodds.games.crisis_protocol.words import Condition, Trait, Trigger, Until
 from evenodds.kit.agenda import PROGRAM, ask, pop
 from evenodds.kit.programs import END
+from evenodds.kit.sets import has
 
 
 @kernel

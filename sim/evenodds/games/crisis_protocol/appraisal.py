@@ -52,7 +52,6 @@ from evenodds.games.crisis_protocol.state import (
     Battle,
     Choice,
     Task,
-    has,
     profile,
     stamina_left,
     stands,
@@ -62,6 +61,7 @@ from evenodds.games.crisis_protocol.surveying import NO_TOKEN, fight_at, survey
 from evenodds.games.crisis_protocol.vitals import open_to
 from evenodds.games.crisis_protocol.words import Amount, Effect, Test, Until
 from evenodds.kit.programs import END, Control, Node
+from evenodds.kit.sets import has
 
 # The worth of each condition, in tenths of a damage: bleed, hex, incinerate, and so on as in `Condition`.
 CONDITIONS = (16, 8, 10, 6, 8, 6, 12, 8, 28, 10)

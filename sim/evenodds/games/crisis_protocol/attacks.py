@@ -25,7 +25,6 @@ from evenodds.games.crisis_protocol.state import (
     Step,
     Task,
     arsenal,
-    has,
     has_trait,
     profile,
     stands,
@@ -37,6 +36,7 @@ from evenodds.games.crisis_protocol.vitals import funds, spend
 from evenodds.games.crisis_protocol.words import AttackType, Condition, Face, Trait, Trigger, Until
 from evenodds.kit.agenda import PROGRAM, ask, current, pop
 from evenodds.kit.programs import listens
+from evenodds.kit.sets import has
 
 STEALTH_RANGE = 3
 BEAM_WIDTH = INCH

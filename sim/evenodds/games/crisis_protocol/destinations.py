@@ -36,13 +36,13 @@ from evenodds.games.crisis_protocol.state import (
     Battle,
     Choice,
     arsenal,
-    has,
     has_trait,
     profile,
     suffers_from,
     team,
 )
 from evenodds.games.crisis_protocol.words import Condition, Tool, Trait
+from evenodds.kit.sets import has
 
 MARGIN = 30  # by which a spot is inside the range that it was made for
 SHORTEST = 200  # a move of less is not worth offering

@@ -46,13 +46,13 @@ from evenodds.games.crisis_protocol.state import (
     Battle,
     Step,
     Task,
-    has,
     profile,
 )
 from evenodds.games.crisis_protocol.triggers import listen, mark
 from evenodds.games.crisis_protocol.vitals import gain_power, lose_power, open_to, set_conditions, shake
 from evenodds.games.crisis_protocol.words import Effect, Face
 from evenodds.kit.programs import END, Node, branch_lister, program_runner
+from evenodds.kit.sets import has
 
 
 @kernel

@@ -6,13 +6,8 @@ from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Scoring
 from evenodds.games.crisis_protocol.manoeuvres import favour
 from evenodds.games.crisis_protocol.objectives import points_for, scorer
 from evenodds.games.crisis_protocol.outlook import POINT, actions_left
-from evenodds.games.crisis_protocol.state import (
-    Battle,
-    crisis_of,
-    has,
-    profile,
-    stamina_left,
-)
+from evenodds.games.crisis_protocol.state import Battle, crisis_of, profile, stamina_left
+from evenodds.kit.sets import has
 
 
 @kernel

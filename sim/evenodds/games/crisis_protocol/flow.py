@@ -72,9 +72,10 @@ from evenodds.games.crisis_protocol.squads import (
     take_tactic,
     unseal,
 )
-from evenodds.games.crisis_protocol.state import Battle, BattleRow, Choice, Step, Task, offer_each
+from evenodds.games.crisis_protocol.state import Battle, BattleRow, Choice, Step, Task
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, resolver, resume
 from evenodds.kit.programs import END, take_branch
+from evenodds.kit.sets import offer_each
 
 DICE, CHANCE = 0, 1  # the purposes of the streams
 
@@ -144,7 +145,7 @@ def _offer_setup(s: Battle, rules: CrisisRules, frame: Step, legal: Legal) -> No
     elif frame.kind == Task.LEADERSHIP:
         offer_leaderships(s, rules, s.seat, legal)
     else:
-        offer_each(Choice.TACTIC, open_tactics(s, rules, s.seat), legal)
+        offer_each(legal, Choice.TACTIC, open_tactics(s, rules, s.seat))
         offer(legal, Choice.DONE)
 
 
@@ -156,15 +157,15 @@ def _offer_for_effect(s: Battle, rules: CrisisRules, frame: Step, legal: Legal) 
     elif kind in (Task.PUSH, Task.THROW, Task.THROW_TERRAIN):
         offer_slides(s, rules, scene, piece, node, legal)
     elif kind == Task.CHOOSE:
-        offer_each(Choice.PIECE, still_to_choose(s, rules, frame), legal)
+        offer_each(legal, Choice.PIECE, still_to_choose(s, rules, frame))
         if node.c != END:
             offer(legal, Choice.DONE)
     elif kind == Task.CHOOSE_TERRAIN:
-        offer_each(Choice.TERRAIN, matching_terrain(s, rules, scene, node.a), legal)
+        offer_each(legal, Choice.TERRAIN, matching_terrain(s, rules, scene, node.a))
     elif kind == Task.SPEND:
         offer_spending(s, rules, frame, legal)
     elif kind == Task.SHAKE:
-        offer_each(Choice.SHAKE, frame.set, legal)
+        offer_each(legal, Choice.SHAKE, frame.set)
     elif kind == Task.CHANGE_DIE:
         offer_die_changes(s, frame, legal)
     else:
@@ -190,7 +191,7 @@ def legal_choices(s: Battle, rules: CrisisRules, legal: Legal) -> None:
     elif kind == PROGRAM:
         offer_branches(s, rules, frame, legal)
     elif kind == Task.SERIES:
-        offer_each(Choice.PIECE, frame.set, legal)
+        offer_each(legal, Choice.PIECE, frame.set)
     elif kind == Task.DROP:
         offer_drops(s, rules, frame.piece, frame.amount, frame.seat, legal)
     elif kind <= Task.EXTRA_TACTIC:

@@ -11,11 +11,12 @@ from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.narration import Event, square_of, tell, tell_place
 from evenodds.games.crisis_protocol.objectives import hand_token
 from evenodds.games.crisis_protocol.scene import Role, begin, card_of, role
-from evenodds.games.crisis_protocol.state import Battle, Step, Task, has, stamina_left, stands, suffers_from
+from evenodds.games.crisis_protocol.state import Battle, Step, Task, stamina_left, stands, suffers_from
 from evenodds.games.crisis_protocol.triggers import announce, fire
 from evenodds.games.crisis_protocol.vitals import gain_power
 from evenodds.games.crisis_protocol.words import ALL, Condition, Trait, Trigger
 from evenodds.kit.agenda import ask, pop
+from evenodds.kit.sets import has
 
 DROP_RANGE = 2
 

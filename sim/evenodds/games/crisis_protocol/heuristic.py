@@ -22,19 +22,12 @@ from evenodds.games.crisis_protocol.prospects import extra_origin
 from evenodds.games.crisis_protocol.reading import own_pool
 from evenodds.games.crisis_protocol.rounds import interact_cost, interaction
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, cast, role
-from evenodds.games.crisis_protocol.state import (
-    MAX_PIECES,
-    Battle,
-    Choice,
-    Step,
-    Task,
-    has,
-    stamina_left,
-)
+from evenodds.games.crisis_protocol.state import MAX_PIECES, Battle, Choice, Step, Task, stamina_left
 from evenodds.games.crisis_protocol.surveying import EVERY_TOKEN, fight_at, shelter_worth, spot_worth, survey
 from evenodds.games.crisis_protocol.words import Face
 from evenodds.kit.agenda import current
 from evenodds.kit.programs import END
+from evenodds.kit.sets import has
 
 TIE_BREAKS = 4  # scores are spread this much, to leave room for a random part
 

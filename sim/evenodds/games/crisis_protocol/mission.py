@@ -5,8 +5,8 @@ from enum import IntEnum, auto
 from evenodds.engine.choices import Legal, first, offer
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
-from evenodds.engine.primitives import clear, copy, count_bits, lowest_bit
-from evenodds.engine.streams import Stream, below
+from evenodds.engine.primitives import clear, copy, count_bits
+from evenodds.engine.streams import below
 from evenodds.games.crisis_protocol.battlefield import index_terrain
 from evenodds.games.crisis_protocol.components import EXTRACT, INCH, NONE, SECURE, TABLE, CrisisRules, Feature
 from evenodds.games.crisis_protocol.dice import roll_dice
@@ -14,6 +14,7 @@ from evenodds.games.crisis_protocol.narration import Event
 from evenodds.games.crisis_protocol.state import Battle, Choice, Step
 from evenodds.games.crisis_protocol.words import Face
 from evenodds.kit.agenda import ask, pop
+from evenodds.kit.sets import any_member
 
 PRIORITY_DICE = 5
 EDGE_COUNT = 4
@@ -29,13 +30,6 @@ class Draft(IntEnum):
     SECOND_CRISIS = auto()
     THREAT = auto()
     EDGE = auto()
-
-
-@kernel
-def any_member(members: int, stream: Stream) -> int:
-    for _ in range(below(stream, count_bits(members))):
-        members &= members - 1
-    return lowest_bit(members)
 
 
 @kernel

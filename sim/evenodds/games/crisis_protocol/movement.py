@@ -18,11 +18,12 @@ from evenodds.games.crisis_protocol.harm import culprit, inflict
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_place
 from evenodds.games.crisis_protocol.reading import who
 from evenodds.games.crisis_protocol.scene import Role, begin, card_of, role
-from evenodds.games.crisis_protocol.state import Battle, Choice, Step, Task, has, has_trait, profile, stands
+from evenodds.games.crisis_protocol.state import Battle, Choice, Step, Task, has_trait, profile, stands
 from evenodds.games.crisis_protocol.triggers import ANYONE, expire, fire
 from evenodds.games.crisis_protocol.words import AttackType, Effect, Heading, Trait, Trigger, Until
 from evenodds.kit.agenda import pop
 from evenodds.kit.programs import END, Node
+from evenodds.kit.sets import has
 
 THROWN_DAMAGE = 1
 

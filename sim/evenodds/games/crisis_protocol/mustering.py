@@ -12,12 +12,8 @@ from evenodds.games.crisis_protocol.outlook import (
     Weights,
 )
 from evenodds.games.crisis_protocol.squads import leaderships, majorities, recruits
-from evenodds.games.crisis_protocol.state import (
-    Battle,
-    Choice,
-    has,
-    team,
-)
+from evenodds.games.crisis_protocol.state import Battle, Choice, team
+from evenodds.kit.sets import has
 
 ELBOW_ROOM = 6 * INCH
 

@@ -6,8 +6,9 @@ from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.state import finish
 from evenodds.games.crisis_protocol.components import EXTRACT, NONE, SEATS, TABLE, CrisisRules, Scoring
 from evenodds.games.crisis_protocol.narration import Event, tell
-from evenodds.games.crisis_protocol.state import Battle, Ending, crisis_of, has, standing
+from evenodds.games.crisis_protocol.state import Battle, Ending, crisis_of, standing
 from evenodds.games.crisis_protocol.words import Trait
+from evenodds.kit.sets import has
 
 HEALTHY = 32  # one healthy contestant outweighs any number of injured ones
 

@@ -25,13 +25,13 @@ from evenodds.games.crisis_protocol.state import (
     MAX_PIECES,
     MAX_TOKENS,
     Battle,
-    has,
     profile,
     stamina_left,
     suffers_from,
 )
 from evenodds.games.crisis_protocol.words import Amount, Condition, Effect, Trigger
 from evenodds.kit.programs import END
+from evenodds.kit.sets import has
 
 POINT = 100
 NEVER = -1_000_000

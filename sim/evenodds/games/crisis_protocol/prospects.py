@@ -24,18 +24,12 @@ from evenodds.games.crisis_protocol.reading import (
     who,
 )
 from evenodds.games.crisis_protocol.scene import Role, cast, role
-from evenodds.games.crisis_protocol.state import (
-    Battle,
-    Task,
-    has,
-    stamina_left,
-    stands,
-    team,
-)
+from evenodds.games.crisis_protocol.state import Battle, Task, stamina_left, stands, team
 from evenodds.games.crisis_protocol.triggers import keeps
 from evenodds.games.crisis_protocol.vitals import open_to
 from evenodds.games.crisis_protocol.words import Effect, Face, Who
 from evenodds.kit.programs import END, Control, Node
+from evenodds.kit.sets import has
 
 # The effects whose first slot is a character, which must be standing.
 ON_A_PIECE = sum(

@@ -17,7 +17,6 @@ from evenodds.games.crisis_protocol.state import (
     Battle,
     Pool,
     alone,
-    has,
     has_trait,
     profile,
     standing,
@@ -25,6 +24,7 @@ from evenodds.games.crisis_protocol.state import (
 )
 from evenodds.games.crisis_protocol.words import Amount, Filter, Site, Test, Who
 from evenodds.kit.programs import END, Node, condition_reader
+from evenodds.kit.sets import has
 
 
 @inline

@@ -24,9 +24,7 @@ from evenodds.games.crisis_protocol.state import (
     Step,
     Task,
     crisis_of,
-    has,
     has_trait,
-    offer_each,
     stamina_left,
     stands,
     suffers_from,
@@ -37,6 +35,7 @@ from evenodds.games.crisis_protocol.vitals import funds, gain_power, lose_power,
 from evenodds.games.crisis_protocol.words import Condition, Trait, Trigger, Until
 from evenodds.kit.agenda import ask, pop
 from evenodds.kit.programs import END
+from evenodds.kit.sets import has, offer_each
 
 WITH_ACTIVATION = 1 << Until.ACTIVATION | 1 << Until.NEXT_ATTACK | 1 << Until.NEXT_ACTION | 1 << Until.USED
 
@@ -152,7 +151,7 @@ def advance_turn(s: Battle, frame: Step) -> None:
 def offer_turn(s: Battle, rules: CrisisRules, seat: int, legal: Legal) -> None:
     """A player may pass with fewer characters left to activate than the opponent, and must with none."""
     mine = ready(s, seat)
-    offer_each(Choice.ACTIVATE, mine, legal)
+    offer_each(legal, Choice.ACTIVATE, mine)
     if mine == 0 or count_bits(mine) < count_bits(ready(s, 1 - seat)):
         offer(legal, Choice.DONE)
     offer_active_abilities(s, rules, seat, legal)
@@ -238,7 +237,7 @@ def offer_activation(s: Battle, rules: CrisisRules, piece: int, legal: Legal) ->
         if s.actions > 0:
             offer_moves(s, rules, piece, legal)
             offer_own_attacks(s, rules, piece, legal)
-            offer_each(Choice.SHAKE, each.conditions, legal)
+            offer_each(legal, Choice.SHAKE, each.conditions)
         offer(legal, Choice.DONE)
     tokens = each.contests & ~s.interacted if weight(s, piece) else 0
     while tokens:

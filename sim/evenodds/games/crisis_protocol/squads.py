@@ -19,13 +19,14 @@ from evenodds.games.crisis_protocol.components import (
     Kind,
     Squads,
 )
-from evenodds.games.crisis_protocol.mission import any_member, roll_priority
+from evenodds.games.crisis_protocol.mission import roll_priority
 from evenodds.games.crisis_protocol.narration import Event, show_table, tell_place
 from evenodds.games.crisis_protocol.objectives import award
-from evenodds.games.crisis_protocol.state import Battle, Choice, Player, Step, has, offer_each, profile
+from evenodds.games.crisis_protocol.state import Battle, Choice, Player, Step, profile
 from evenodds.games.crisis_protocol.triggers import bring_into_play, fire
 from evenodds.games.crisis_protocol.words import Trait, Trigger
 from evenodds.kit.agenda import ask, pop
+from evenodds.kit.sets import any_member, has, offer_each
 
 DEPLOYMENT_RANGE = 3
 FILE_WIDTH = 2 * INCH  # between the spots offered along a table edge
@@ -208,12 +209,12 @@ def offer_muster(s: Battle, rules: CrisisRules, seat: int, legal: Legal) -> None
     player = s.sides[seat]
     if player.stage == Muster.CHARACTERS:
         offer_each(
-            Choice.RECRUIT, recruits(rules, rules.rosters[seat].characters, player.squad, s.threat), legal
+            legal, Choice.RECRUIT, recruits(rules, rules.rosters[seat].characters, player.squad, s.threat)
         )
     elif player.stage == Muster.AFFILIATION:
-        offer_each(Choice.AFFILIATION, majorities(rules, player.squad, ANY_AFFILIATION), legal)
+        offer_each(legal, Choice.AFFILIATION, majorities(rules, player.squad, ANY_AFFILIATION))
     elif count_bits(player.tactics) < rules.tactics_taken:
-        offer_each(Choice.TACTIC, open_tactics(s, rules, seat), legal)
+        offer_each(legal, Choice.TACTIC, open_tactics(s, rules, seat))
     if player.squad:
         offer(legal, Choice.DONE)
 
@@ -246,7 +247,7 @@ def advance_deployment(s: Battle, frame: Step) -> None:
 def offer_deployment(s: Battle, rules: CrisisRules, frame: Step, legal: Legal) -> None:
     """First which piece; then a spot in each file, as far forward as there is room."""
     if frame.piece == NONE:
-        offer_each(Choice.PIECE, s.sides[frame.seat].pieces & ~s.on_table & ~s.grunts, legal)
+        offer_each(legal, Choice.PIECE, s.sides[frame.seat].pieces & ~s.on_table & ~s.grunts)
         return
     radius = s.pieces[frame.piece].radius
     front = min(inches(rules, DEPLOYMENT_RANGE) + (radius if rules.deploy_touching else -radius), TABLE // 2)

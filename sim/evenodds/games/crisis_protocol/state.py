@@ -3,9 +3,7 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from evenodds.engine.choices import Legal, offer
-from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.primitives import lowest_bit
+from evenodds.engine.compiling import inline
 from evenodds.engine.records import I8, I16, I32, I64, Flag, Vec
 from evenodds.engine.state import Row
 from evenodds.engine.streams import Stream
@@ -27,6 +25,7 @@ from evenodds.games.crisis_protocol.components import (
 )
 from evenodds.games.crisis_protocol.words import Face, Trigger
 from evenodds.kit.agenda import AgendaState, Frame
+from evenodds.kit.sets import has
 
 FACES = len(Face)
 BAND_BITS = 9
@@ -273,21 +272,9 @@ class BattleRow(Row):
 
 
 @inline
-def has(mask: int, member: int) -> bool:
-    return mask >> member & 1 != 0
-
-
-@inline
 def alone(member: int) -> int:
     """The set of one member, which is empty for NONE."""
     return 1 << member if member >= 0 else 0
-
-
-@kernel
-def offer_each(kind: int, members: int, legal: Legal) -> None:
-    while members:
-        offer(legal, kind, lowest_bit(members))
-        members &= members - 1
 
 
 @inline

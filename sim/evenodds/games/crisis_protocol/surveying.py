@@ -42,7 +42,6 @@ from evenodds.games.crisis_protocol.state import (
     Battle,
     arsenal,
     crisis_of,
-    has,
     has_trait,
     profile,
     suffers_from,
@@ -50,6 +49,7 @@ from evenodds.games.crisis_protocol.state import (
 )
 from evenodds.games.crisis_protocol.vitals import funds
 from evenodds.games.crisis_protocol.words import Condition, Trait
+from evenodds.kit.sets import has
 
 EVERY_TOKEN, NO_TOKEN = -1, 0
 BEST, FURTHEST = 0, 1

@@ -5,9 +5,10 @@ from evenodds.engine.primitives import clear, copy
 from evenodds.engine.state import Fault, fail
 from evenodds.games.crisis_protocol.components import NONE, CrisisRules
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, cast, role, scene_of
-from evenodds.games.crisis_protocol.state import MAX_LISTENERS, MAX_MARKS, Battle, Task, has
+from evenodds.games.crisis_protocol.state import MAX_LISTENERS, MAX_MARKS, Battle, Task
 from evenodds.games.crisis_protocol.words import Until
 from evenodds.kit.programs import END
+from evenodds.kit.sets import has
 
 ANYONE = -2  # in place of a holder
 

@@ -6,9 +6,10 @@ from evenodds.engine.primitives import lowest_bit
 from evenodds.games.crisis_protocol.battlefield import within
 from evenodds.games.crisis_protocol.components import CrisisRules
 from evenodds.games.crisis_protocol.narration import Event, tell
-from evenodds.games.crisis_protocol.state import Battle, has, profile, suffers_from, team
+from evenodds.games.crisis_protocol.state import Battle, profile, suffers_from, team
 from evenodds.games.crisis_protocol.triggers import fire
 from evenodds.games.crisis_protocol.words import Condition, Trait, Trigger
+from evenodds.kit.sets import has
 
 
 @kernel

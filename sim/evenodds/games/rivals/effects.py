@@ -12,8 +12,9 @@ from evenodds.games.rivals.words import Effect
 from evenodds.kit.agenda import ask, pop, push
 from evenodds.kit.programs import always, branch_lister, every_branch, program_runner
 from evenodds.kit.property.board import steps_to
-from evenodds.kit.property.holdings import BANK, convey, offer_each
+from evenodds.kit.property.holdings import BANK, convey
 from evenodds.kit.property.offers import NO_SPACE
+from evenodds.kit.sets import offer_each
 
 
 @kernel

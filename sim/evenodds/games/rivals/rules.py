@@ -43,8 +43,9 @@ from evenodds.kit.dice import fill_cup
 from evenodds.kit.programs import take_branch
 from evenodds.kit.property.auctions import seal
 from evenodds.kit.property.decks import deal, drop_if_finished, offer_cards, redeal_decks
-from evenodds.kit.property.holdings import convey, offer_each, open_deeds
+from evenodds.kit.property.holdings import convey, open_deeds
 from evenodds.kit.property.offers import NO_SPACE
+from evenodds.kit.sets import offer_each
 
 
 @inline

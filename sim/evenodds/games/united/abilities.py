@@ -10,7 +10,6 @@ from evenodds.games.united.events import Event
 from evenodds.games.united.frames import begin, run
 from evenodds.games.united.pools import take_row
 from evenodds.games.united.reading import holds
-from evenodds.games.united.ring import has
 from evenodds.games.united.state import (
     HERO_SIDE,
     NONE,
@@ -26,6 +25,7 @@ from evenodds.games.united.state import (
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import ask, current, pop
 from evenodds.kit.programs import END, Script, listens
+from evenodds.kit.sets import has
 
 # A REACT frame's `at` runs through the Villain's Super cards, the Heroes', and then the Storyline.
 FIRST_IN_STORYLINE = TEAMS * SUPER_HAND

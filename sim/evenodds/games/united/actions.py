@@ -15,7 +15,7 @@ from evenodds.games.united.cards import special_of, tell
 from evenodds.games.united.events import Event
 from evenodds.games.united.frames import announce, begin
 from evenodds.games.united.missions import credit, open_mission
-from evenodds.games.united.ring import clockwise, exposed, has, neighbours, villains_in
+from evenodds.games.united.ring import clockwise, exposed, neighbours, villains_in
 from evenodds.games.united.state import (
     CIVILIAN,
     CRISIS,
@@ -37,6 +37,7 @@ from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, held, lack
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import pop
 from evenodds.kit.programs import END
+from evenodds.kit.sets import has
 
 OWN_TURN = 1
 WITH_TOKEN = 1

@@ -16,7 +16,7 @@ from evenodds.games.united.plans import refill_plan_hand, take_held_plan
 from evenodds.games.united.pools import put_row, take_row
 from evenodds.games.united.questions import payers
 from evenodds.games.united.reading import first_place
-from evenodds.games.united.ring import has, opposite
+from evenodds.games.united.ring import opposite
 from evenodds.games.united.state import (
     NONE,
     RING,
@@ -33,6 +33,7 @@ from evenodds.games.united.villain_turn import reveal_plan
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import pop
 from evenodds.kit.piles import draw, put_on_bottom, put_on_top, redeal_range, take, top
+from evenodds.kit.sets import has
 
 
 @inline

@@ -5,7 +5,6 @@ from evenodds.engine.events import Log, emit, wants
 from evenodds.engine.primitives import clear
 from evenodds.engine.streams import Stream, start
 from evenodds.games.united.events import Event
-from evenodds.games.united.ring import has
 from evenodds.games.united.state import (
     NONE,
     SHUFFLES,
@@ -16,6 +15,7 @@ from evenodds.games.united.state import (
 )
 from evenodds.games.united.symbols import KINDS, held
 from evenodds.kit.piles import draw, put_on_bottom, put_on_top, take
+from evenodds.kit.sets import has
 
 
 @inline

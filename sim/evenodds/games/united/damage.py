@@ -7,11 +7,11 @@ from evenodds.games.united.cards import player_of, tell
 from evenodds.games.united.events import Event
 from evenodds.games.united.frames import announce, begin, run_dashboard
 from evenodds.games.united.missions import lose
-from evenodds.games.united.ring import has
 from evenodds.games.united.state import NONE, Ending, Task, UnitedRules, UnitedState, Work
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import pop
 from evenodds.kit.programs import END
+from evenodds.kit.sets import has
 
 ANNOUNCE, DISCARD, CHECK = range(3)  # the steps of a HURT frame
 

@@ -9,7 +9,7 @@ from evenodds.games.united.events import Event
 from evenodds.games.united.frames import begin
 from evenodds.games.united.missions import place_threat, reveal_mission
 from evenodds.games.united.plans import refill_plan_hand
-from evenodds.games.united.pools import any_bit, draw_row, nth_row, put_row, take_row
+from evenodds.games.united.pools import draw_row, nth_row, put_row, take_row
 from evenodds.games.united.ring import clockwise, opposite
 from evenodds.games.united.state import (
     BOARD,
@@ -32,6 +32,7 @@ from evenodds.games.united.state import (
     UnitedState,
 )
 from evenodds.kit.piles import draw, put_on_top, shuffle, shuffle_range, take_at
+from evenodds.kit.sets import any_member
 
 TEAM_DISTANCE = 2  # from the Villain, at the start
 
@@ -176,7 +177,7 @@ def finish_setup(s: UnitedState, rules: UnitedRules, log: Log) -> None:
         free = EVERYWHERE & ~(1 << s.heroes[0].at | 1 << opposite(s.heroes[0].at))
         stream = stream_for(s, HERALD_PLACES)
         for villain in range(rules.foe_count):
-            s.villains[villain].at = any_bit(free, stream)
+            s.villains[villain].at = any_member(free, stream)
             free &= ~(1 << s.villains[villain].at)
     for villain in range(rules.foe_count):
         s.villain_starts |= 1 << s.villains[villain].at

@@ -15,7 +15,6 @@ from evenodds.games.united.ring import (
     distance,
     exposed,
     first_without_threat,
-    has,
     heroes_in,
     neighbours,
     opposite,
@@ -37,6 +36,7 @@ from evenodds.games.united.symbols import ATTACK, WILD, first_of, one, spelled, 
 from evenodds.games.united.words import EITHER_KIND, Do, Term, When
 from evenodds.kit.piles import draw
 from evenodds.kit.programs import Node, branch_lister, program_runner
+from evenodds.kit.sets import has
 
 MOST_HEALTH = 120
 MOST_TEMPO = 20

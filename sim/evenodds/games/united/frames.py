@@ -3,10 +3,11 @@
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import lowest_bit
 from evenodds.engine.state import Status
-from evenodds.games.united.ring import has, heroes_in
+from evenodds.games.united.ring import heroes_in
 from evenodds.games.united.state import NONE, Task, UnitedRules, UnitedState, Work
 from evenodds.kit.agenda import PROGRAM, push
 from evenodds.kit.programs import END
+from evenodds.kit.sets import has
 
 
 @inline

@@ -16,7 +16,6 @@ from evenodds.games.united.events import Event
 from evenodds.games.united.frames import announce, begin, takes_step
 from evenodds.games.united.missions import lose, win
 from evenodds.games.united.pools import MASK_BITS
-from evenodds.games.united.ring import has
 from evenodds.games.united.state import (
     NONE,
     Cards,
@@ -31,6 +30,7 @@ from evenodds.games.united.words import When
 from evenodds.kit.agenda import ask, pop
 from evenodds.kit.piles import take
 from evenodds.kit.programs import listens
+from evenodds.kit.sets import has
 
 
 class Step(IntEnum):

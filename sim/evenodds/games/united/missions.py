@@ -7,7 +7,7 @@ from evenodds.engine.state import finish
 from evenodds.games.united.cards import draw_cards
 from evenodds.games.united.events import Event
 from evenodds.games.united.frames import announce
-from evenodds.games.united.ring import first_without_threat, has, ledger
+from evenodds.games.united.ring import first_without_threat, ledger
 from evenodds.games.united.state import (
     NONE,
     RING,
@@ -21,6 +21,7 @@ from evenodds.games.united.state import (
 from evenodds.games.united.symbols import ATTACK, one
 from evenodds.games.united.words import When
 from evenodds.kit.piles import take
+from evenodds.kit.sets import has
 
 
 @kernel

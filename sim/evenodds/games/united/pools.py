@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.engine.primitives import count_bits
 from evenodds.engine.records import I64, Vec
 from evenodds.engine.streams import Stream, below
+from evenodds.kit.sets import nth_member
 
 MAX_POOL = 512
 MASK_BITS = 32  # that one integer holds, well clear of its sign
@@ -40,27 +41,15 @@ def take_row(pool: Pool, row: int) -> int:
     return row
 
 
-@inline
-def nth_bit(mask: int, skipped: int) -> int:
-    for _ in range(skipped):
-        mask &= mask - 1
-    return lowest_bit(mask)
-
-
 @kernel
 def nth_row(pool: Pool, skipped: int) -> int:
     word = 0
     while skipped >= count_bits(pool.masks[word]):
         skipped -= count_bits(pool.masks[word])
         word += 1
-    return word * MASK_BITS + nth_bit(pool.masks[word], skipped)
+    return word * MASK_BITS + nth_member(pool.masks[word], skipped)
 
 
 @kernel
 def draw_row(pool: Pool, stream: Stream) -> int:
     return take_row(pool, nth_row(pool, below(stream, pool.count)))
-
-
-@kernel
-def any_bit(mask: int, stream: Stream) -> int:
-    return nth_bit(mask, below(stream, count_bits(mask)))

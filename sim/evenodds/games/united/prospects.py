@@ -1,7 +1,7 @@
 """How a game stands: for search, for the record of standings, and for the result row."""
 
 from evenodds.engine.compiling import kernel
-from evenodds.games.united.ring import has, ledger, room
+from evenodds.games.united.ring import ledger, room
 from evenodds.games.united.state import (
     HEROES,
     NONE,
@@ -14,6 +14,7 @@ from evenodds.games.united.state import (
     UnitedState,
 )
 from evenodds.games.united.symbols import total
+from evenodds.kit.sets import has
 
 WHOLE = 1000
 MISSION_SHARE = 700  # of the way to beating a Villain; damage is the rest

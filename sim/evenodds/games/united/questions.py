@@ -10,7 +10,7 @@ from evenodds.games.united.effects import may_replace_location
 from evenodds.games.united.frames import here_of, parent
 from evenodds.games.united.hero_turn import offer_cards
 from evenodds.games.united.pools import MASK_BITS, nth_row
-from evenodds.games.united.ring import has, heroes_in, opposite, room
+from evenodds.games.united.ring import heroes_in, opposite, room
 from evenodds.games.united.state import (
     CIVILIAN,
     CRISIS,
@@ -31,6 +31,7 @@ from evenodds.games.united.state import (
 )
 from evenodds.games.united.symbols import ATTACK, KINDS, held
 from evenodds.kit.piles import position
+from evenodds.kit.sets import has
 
 
 @kernel

@@ -4,11 +4,12 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.united.cards import player_of, symbols_at
 from evenodds.games.united.frames import here_of
-from evenodds.games.united.ring import has, heroes_in, ledger, neighbours, room, villains_places
+from evenodds.games.united.ring import heroes_in, ledger, neighbours, room, villains_places
 from evenodds.games.united.state import EVERYWHERE, NONE, RING, Place, UnitedRules, UnitedState, Work
 from evenodds.games.united.symbols import KINDS, held, spelled
 from evenodds.games.united.words import Feature, Term, Test
 from evenodds.kit.programs import END, Node, condition_reader
+from evenodds.kit.sets import has
 
 LARGEST_AMOUNT = 99
 

@@ -6,8 +6,6 @@ from evenodds.engine.streams import Stream
 from evenodds.games.united.cards import stream_for
 from evenodds.games.united.dealing import deal_super_cards
 from evenodds.games.united.plans import see_held_plans
-from evenodds.games.united.pools import any_bit
-from evenodds.games.united.ring import has
 from evenodds.games.united.state import (
     HERO_DECKS,
     MISSIONS,
@@ -21,6 +19,7 @@ from evenodds.games.united.state import (
     UnitedState,
 )
 from evenodds.kit.piles import draw, put_on_top, redeal_range
+from evenodds.kit.sets import any_member, has
 
 
 @kernel
@@ -37,7 +36,7 @@ def _refill_unseen(pile: Plans, seen: int, pool: int, stream: Stream) -> int:
         if index >= pile.count:
             pile.cards[index] = 0
         elif not has(seen, pile.cards[index]):
-            pile.cards[index] = any_bit(pool, stream)
+            pile.cards[index] = any_member(pool, stream)
             pool &= ~(1 << pile.cards[index])
     return pool
 

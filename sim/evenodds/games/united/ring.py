@@ -11,6 +11,7 @@ from evenodds.games.united.state import (
     UnitedRules,
     UnitedState,
 )
+from evenodds.kit.sets import has
 
 
 @inline
@@ -39,11 +40,6 @@ def neighbours(place: int) -> int:
 def distance(start: int, end: int) -> int:
     gap = abs(start - end)
     return min(gap, RING - gap)
-
-
-@inline
-def has(mask: int, index: int) -> bool:
-    return mask >> index & 1 != 0
 
 
 @inline

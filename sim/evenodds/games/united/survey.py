@@ -9,7 +9,7 @@ from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.united.actions import can_calm
 from evenodds.games.united.appraisal import Outlook, Site, clearing_bonus
 from evenodds.games.united.notes import FRACTION, MOST_ACTIONS, TAGS
-from evenodds.games.united.ring import has, room, villains_in
+from evenodds.games.united.ring import room, villains_in
 from evenodds.games.united.state import (
     CIVILIAN,
     CRISIS,
@@ -22,6 +22,7 @@ from evenodds.games.united.state import (
 )
 from evenodds.games.united.symbols import ATTACK, HEROIC, held, total
 from evenodds.games.united.weights import Weights
+from evenodds.kit.sets import has
 
 Rungs = tuple[int, int, int, int]  # for 1 to 4 actions
 

@@ -12,12 +12,13 @@ from evenodds.games.united.events import Event
 from evenodds.games.united.frames import announce, begin, run, takes_step
 from evenodds.games.united.missions import lose
 from evenodds.games.united.reading import first_place, plan_tokens
-from evenodds.games.united.ring import beside, clockwise, has, heroes_in, neighbours
+from evenodds.games.united.ring import beside, clockwise, heroes_in, neighbours
 from evenodds.games.united.state import NONE, RING, VILLAINS, Ending, Task, UnitedRules, UnitedState, Work
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import pop
 from evenodds.kit.piles import draw
 from evenodds.kit.programs import END
+from evenodds.kit.sets import has
 
 THUG_SLOT, CIVILIAN_SLOT, CRISIS_SLOT = 1, 2, 3
 

@@ -8,13 +8,14 @@ from evenodds.games.united.board import henchman_in
 from evenodds.games.united.cards import player_of
 from evenodds.games.united.notes import FULL_HAND, MOST_ACTIONS, TAGS
 from evenodds.games.united.reading import amount_of, heroes_of, places_from
-from evenodds.games.united.ring import beside, clockwise, has, heroes_in, room, villains_in
+from evenodds.games.united.ring import beside, clockwise, heroes_in, room, villains_in
 from evenodds.games.united.state import CIVILIAN, NONE, THUG, UnitedRules, UnitedState
 from evenodds.games.united.survey import ending_worth, ladders
 from evenodds.games.united.symbols import ATTACK, HEROIC, held, one, spelled, total
 from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import Do
 from evenodds.kit.programs import END, Node
+from evenodds.kit.sets import has
 
 SLIGHT = 10  # an effect that is better used than not
 KO_WOUNDS = 2  # what a KO costs beyond its cards

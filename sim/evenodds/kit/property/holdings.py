@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from evenodds.engine.choices import Legal, offer
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.primitives import lowest_bit
 from evenodds.engine.records import I8, I64, Vec
 from evenodds.engine.state import MAX_SEATS, NOBODY
 from evenodds.kit.property.board import MAX_SPACES
@@ -53,11 +51,3 @@ def pay_what_you_can(purses: Vec[int], payer: int, payee: int, amount: int) -> i
     if payee != BANK:
         purses[payee] += paid
     return paid
-
-
-@inline
-def offer_each(legal: Legal, kind: int, spaces: int, b: int = 0) -> None:
-    """Offer a choice of this kind for each space in the set."""
-    while spaces:
-        offer(legal, kind, lowest_bit(spaces), b)
-        spaces &= spaces - 1
