@@ -72,6 +72,7 @@ def _call(verb: str, arguments: list[str], options: dict[str, Any], calls: int) 
         from evenodds.games.crisis_protocol.odds import odds as function
     else:
         function = getattr(evenodds, verb)
+    options |= {"table": True} if verb in ("run", "seats") and "out" not in options else {}
     for _ in range(calls):
         os.chdir(tempfile.mkdtemp(dir="."))
         began = time.perf_counter()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from calls import Call, Ran, launch
 from measuring import Line, median_of, short
-from tenfold import write_tenfold
+from tenfold import TABLES, write_tenfold
 
 from evenodds.games import built_in_games
 
@@ -35,12 +35,12 @@ LARGE = [
     Call("sweep", "avengers", vary="go_power=0:990:10", games="1.5e4"),
     Call("sweep", "champions", vary="max_rounds=21:120", games=400),
     Call("matchups", "avengers", games="1.5e6"),
-    Call("matchups", "crisis-protocol", games=2e4),
+    Call("matchups", "crisis-protocol", games="2e4"),
     Call("impact", "avengers", games="6e4"),
-    Call("impact", "champions", games=400),
-    Call("sensitivity", "avengers", games="1e4"),
+    Call("impact", "champions", games=600),
+    Call("sensitivity", "avengers", games=5000),
     Call("sensitivity", "united", games=500),
-    Call("tune", "avengers", games="3e4"),
+    Call("tune", "avengers", games="2e4"),
     Call("ladder", "rivals", games=120),
 ]
 KERNEL_SHARE, REPORT_SECONDS = 0.85, 75
@@ -81,7 +81,7 @@ def large() -> Iterator[Line]:
 
 def content() -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder:
-        for game in built_in_games().keys() - {"pig"}:
+        for game in TABLES:
             path = write_tenfold(game, Path(folder, f"{game}-tenfold.toml"))
             usual, call = Call("run", game, games=1000), Call("run", game, content=path, games=1000)
             command = _usual(call)
@@ -92,7 +92,8 @@ def content() -> Iterator[Line]:
         yield Line(call, call.python(), call.command())
         Call("export", "champions", workbook, **call.options).command()
         call = Call("check", "champions", content=workbook)
-        yield Line(call, call.python(), call.command())
+        command = _usual(call)
+        yield Line(call, call.python(), command)
 
 
 def rows() -> Iterator[Line]:

@@ -12,7 +12,7 @@ from typing import Any
 from evenodds.engine.choices import Legal
 from evenodds.engine.compiling import INTERPRETED, Kernel, kernel
 from evenodds.engine.game import Game
-from evenodds.engine.primitives import INTERPRETED_STRATEGIES, call_python
+from evenodds.engine.primitives import INTERPRETED_STRATEGIES, call_python, copy
 from evenodds.engine.records import address, fill, layout, new, new_array
 from evenodds.engine.state import Rules, State
 from evenodds.engine.strategy import Mind, Strategy
@@ -94,14 +94,19 @@ def _function_address(function: Callable[..., int], kinds: tuple[Any, ...]) -> i
 
 
 class Seated:
-    """A player's memory on one thread."""
+    """A player's memory on one thread. `twin` is the same player in another seat, yet to play."""
 
-    def __init__(self, game: Game, rules: Any, player: Player) -> None:
+    def __init__(self, game: Game, rules: Any, player: Player, twin: "Seated | None" = None) -> None:
         strategy = player.strategy
         self.mind: Any = new(strategy.mind)
         self.scratch = new_array(strategy.scratch, 1)[0]
         self.raised: str | None = None
-        self._kept = player.equip(rules, self.mind, self.scratch)
+        self._kept: object = None
+        if twin and strategy.prepare and twin._kept is None:  # quicker than preparing again
+            copy(self.mind, twin.mind)
+            copy(self.scratch, twin.scratch)
+        else:
+            self._kept = player.equip(rules, self.mind, self.scratch)
         kinds = tuple(map(layout, (game.state, game.rules, Legal, strategy.mind, strategy.scratch)))
         choose = strategy.choose
         if strategy.python and not INTERPRETED:

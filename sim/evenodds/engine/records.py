@@ -78,6 +78,11 @@ def clone(record: T) -> T:
     return cast(T, cast(Any, type(record)).from_buffer_copy(record))
 
 
+def copy_first(into: Any, source: Any, count: int) -> None:
+    """The filled start of a `Vec`. The rest is left untouched, and so costs no memory."""
+    ctypes.memmove(into, source, count * ctypes.sizeof(into._type_))
+
+
 def raw(record: object) -> bytes:
     return bytes(cast(Any, record))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, get_args, get_type_hints
 
 from evenodds.engine.records import F64, I64
@@ -55,7 +56,7 @@ class Strategy:
     defaults: Mapping[str, float] = field(default_factory=dict)  # in place of those that `mind` declares
     python: bool = False  # run `choose` as plain Python
 
-    @property
+    @cached_property
     def parameters(self) -> dict[str, Parameter]:
         found = {}
         for name, hint in get_type_hints(self.mind, include_extras=True).items():

@@ -97,9 +97,11 @@ class Machine:
         self.state, self.legal, self.job = new(self.game.state), new(Legal), new(Job)
         self.quiet = Listener(self.game, self.names)
         self.players = setup.players
-        self.seated = [Seated(self.game, self.rules, player) for player in self.players]
-        for seat, each in enumerate(self.seated):
-            self.job.minds[seat] = each.pointer
+        self.seated: list[Seated] = []
+        for seat, player in enumerate(self.players):
+            twin = self.seated[-1] if seat and player is self.players[seat - 1] else None
+            self.seated.append(Seated(self.game, self.rules, player, twin))
+            self.job.minds[seat] = self.seated[seat].pointer
 
     def compile(self) -> None:
         rows = new_array(self.game.row, 1)

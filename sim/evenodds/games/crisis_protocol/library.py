@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from evenodds.engine.records import fill, new
+from evenodds.engine.records import copy_first, fill, new
 from evenodds.errors import InputError
 from evenodds.games.crisis_protocol.components import CrisisRules, Kind
 from evenodds.games.crisis_protocol.vocabulary import VOCABULARY
@@ -29,10 +29,11 @@ class Text(NamedTuple):
 class Library(NamedTuple):
     rules: CrisisRules  # with the nodes, the abilities and their prices, and each card's script and kind
     origins: Sequence[str]  # of each node
+    sizes: dict[str, int]  # how much of each of those fields is filled
 
     def copy_to(self, rules: CrisisRules) -> None:
-        for name in ("cards", "abilities", "prices", "nodes"):
-            setattr(rules, name, getattr(self.rules, name))
+        for name, size in self.sizes.items():
+            copy_first(getattr(rules, name), getattr(self.rules, name), size)
 
 
 def _price(rules: CrisisRules, index: int, where: str) -> None:
@@ -76,4 +77,5 @@ def library(
     origins = compiler.finish()
     for index in range(1, compiler.ability_count):
         _price(rules, index, texts[rules.abilities[index].owner].where)
-    return Library(rules, origins)
+    sizes = dict.fromkeys(("abilities", "prices"), compiler.ability_count)
+    return Library(rules, origins, sizes | {"cards": len(texts), "nodes": len(origins)})

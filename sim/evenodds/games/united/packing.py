@@ -52,7 +52,7 @@ def pack(content: UnitedContent, rules: UnitedRules) -> Names:
     for table in ROW_TABLES:
         _check_size(table, content.table(table), len(getattr(rules, table)), "rows")
     box, lines = Box(content), scripts.library(tuple(_lines(content)))
-    rules.abilities, rules.nodes = lines.programs.abilities, lines.programs.nodes
+    lines.copy_to(rules)
     _pack_seats(box, rules)
     cards = _pack_heroes(content, rules)
     _pack_cards(content, rules, lines)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from evenodds.engine.records import new
+from evenodds.engine.records import copy_first, new
 from evenodds.games.united.state import Abilities, Nodes
 from evenodds.games.united.symbols import SPELLINGS, from_letters
 from evenodds.games.united.words import VOCABULARY, Do, Term, When
@@ -96,6 +96,10 @@ class Library:
             else:
                 self._dashboard(line.trigger, line.text, line.where)
         self.origins = self._compiler.finish()
+
+    def copy_to(self, rules: Any) -> None:
+        copy_first(rules.abilities, self.programs.abilities, self._compiler.ability_count)
+        copy_first(rules.nodes, self.programs.nodes, len(self.origins))
 
     def _card(self, kind: Kind, text: str, where: str) -> None:
         compiler, known = self._compiler, len(self._compiler.problems)
