@@ -12,12 +12,15 @@ from hypothesis import strategies as some
 
 from commands import answer, cli, start
 from evenodds.engine.compiling import INTERPRETED, kernel
+from evenodds.engine.loop import bind
 from evenodds.engine.primitives import clear, copy, count_bits, lowest_bit
 from evenodds.engine.records import I8, I32, Vec, fill, new
 from evenodds.engine.streams import Stream, below, mix
 from evenodds.errors import InputError
+from evenodds.games import built_in_games
 from evenodds.games.classic.estate import refresh, set_level
 from evenodds.games.classic.state import ClassicRules, ClassicState
+from evenodds.runs.catalog import find_game
 
 
 class Inner:
@@ -190,3 +193,14 @@ def test_another_process_compiles_the_very_pieces_that_a_caller_needs(tmp_path, 
     state, rules = new(ClassicState), new(ClassicRules)
     set_level(state, rules, 1, 2)
     assert state.level[1] == 2
+
+
+@pytest.mark.skipif(INTERPRETED, reason="nothing compiles")
+@pytest.mark.parametrize("name", built_in_games())
+def test_every_kernel_that_is_compiled_ahead_can_be_sent(name, tmp_path, monkeypatch):
+    from evenodds.engine.internals import ahead
+
+    monkeypatch.setenv("EVENODDS_CACHE", str(tmp_path))
+    game = find_game(name)[0]
+    missing = ahead._missing(bind(game).play) + ahead._missing(game.strategies["heuristic"].choose)
+    assert missing and pickle.loads(pickle.dumps(missing)) == missing

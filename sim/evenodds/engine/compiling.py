@@ -3,6 +3,7 @@
 import ctypes
 import inspect
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property, partial, update_wrapper
@@ -79,7 +80,8 @@ class Kernel:
 
     @property
     def importable(self) -> bool:
-        return self.py_func.__module__.startswith("evenodds.") and "<locals>" not in self.py_func.__qualname__
+        module, name = self.py_func.__module__, self.py_func.__qualname__
+        return module.startswith("evenodds.") and getattr(sys.modules[module], name, None) is self
 
     def __reduce__(self) -> Any:
         if self.importable:
