@@ -34,6 +34,7 @@ def test_more_games_extend_a_run(tmp_path):
     longer = pig(tmp_path, 9000, seed=None)
     assert (longer.resumed_games, longer.digest) == (4000, pig(games=9000).digest)
     assert list(longer.table["index"]) == list(range(9000))
+    assert longer.table.equals(pd.read_parquet(tmp_path / "games"))
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from evenodds.engine.records import dtype_of
 from evenodds.errors import InputError
 from evenodds.runs.chunks import Batch, Chunk, Sums, add
 from evenodds.runs.tables import to_arrow
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FORMAT = 1
 MANIFEST, LOCK, UNFINISHED_SUFFIX = "run.json", ".lock", ".unfinished"
@@ -59,6 +62,17 @@ def read_manifest(path: Path) -> dict[str, Any]:
             f"{path} was written by evenodds {manifest['version']}, in a newer format than this one reads."
         )
     return manifest
+
+
+def stored_games(path: Path) -> "pd.DataFrame":
+    """Column by column: `pandas.read_parquet` peaks at three times the table's size."""
+    import pandas as pd
+    from pyarrow.dataset import dataset
+
+    parts = dataset(path / "games")
+    return pd.DataFrame(
+        {name: parts.to_table([name]).to_pandas()[name] for name in parts.schema.names}, copy=False
+    )
 
 
 def stored_row(path: Path, index: int) -> dict[str, Any] | None:

@@ -8,6 +8,7 @@ from evenodds.charts import Chart
 from evenodds.engine.game import Observed
 from evenodds.engine.records import dtype_of
 from evenodds.runs.chunks import Batch, tallies_of
+from evenodds.runs.folder import stored_games
 from evenodds.runs.runner import Runner
 from evenodds.runs.tables import to_frame
 from evenodds.studies.result import Result, Sheet, number, percent, plain, spread, triples
@@ -110,13 +111,11 @@ def _health(standings: Standings, study: Study, sample: Sample) -> list[str]:
 
 def _fetcher(study: Study, sample: Sample) -> "Callable[[], pd.DataFrame]":
     setup, seed, folder, jobs = study.setup, study.seed, study.runner.folder, study.runner.backend.asked_jobs
-    path = folder.path.absolute() / "games" if folder else None
+    path = folder.path.absolute() if folder else None
 
     def fetch() -> "pd.DataFrame":
         if path:
-            import pandas as pd
-
-            return pd.read_parquet(path)
+            return stored_games(path)
         with ExitStack() as stack:
             again = Batch((setup,), seed, sample.games, keep_rows=True)
             return to_frame(
