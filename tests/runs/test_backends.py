@@ -8,11 +8,13 @@ import sys
 import threading
 import time
 
+import numpy as np
 import pytest
 
 import evenodds
 from commands import CONNECT_FOUR, ROOT, answer, cli, start
 from evenodds.games import built_in_games
+from evenodds.runs.tables import _labels
 
 needs_cuda = pytest.mark.skipif(not importlib.util.find_spec("numba_cuda"), reason="needs the cuda extra")
 SIMULATOR = {"NUMBA_ENABLE_CUDASIM": "1"}
@@ -52,6 +54,12 @@ def test_a_table_can_be_edited(tmp_path, stored):
     table = evenodds.run("avengers", games=5, out=tmp_path if stored else None).table
     table.iloc[0] = table.iloc[1]
     assert table.iloc[0].equals(table.iloc[1])
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.uint8, bool])
+def test_a_column_of_any_width_indexes_a_long_list_of_names(kind):
+    codes, names = _labels(np.array([1, 0], kind), ["twin", "twin", *map(str, range(300))])
+    assert [names[code] for code in codes] == ["twin", "twin"]
 
 
 def test_replay_tells_the_game_of_that_row():

@@ -58,9 +58,8 @@ def _labels(codes: Array, names: Sequence[str]) -> Labels:
         lists, codes = np.unique(codes, axis=0, return_inverse=True)
         names = [", ".join(names[code] for code in each if code >= 0) for each in lists.tolist()]
     unique = {name: code for code, name in enumerate(dict.fromkeys(names))}
-    if len(unique) < len(names):
-        codes = np.array([*(unique[name] for name in names), -1], codes.dtype)[codes]
-    return Labels(codes, list(unique))
+    merged = np.array([*(unique[name] for name in names), -1], np.min_scalar_type(-1 - len(unique)))
+    return Labels(merged.take(codes), list(unique))
 
 
 def _columns(setup: Setup, rows: Array | Fields, label: str | None = None) -> dict[str, Array | Labels]:
