@@ -162,7 +162,8 @@ def test_a_run_survives_a_killed_dask_worker(cluster, monkeypatch):
         victim.kill()
 
     threading.Thread(target=kill_once_busy, daemon=True).start()
-    assert digest(scheduler=scheduler.scheduler_address, **options) == digest(**options)
+    # A fixed chunk, as a fast machine would otherwise make too few tasks to count as busy.
+    assert digest(scheduler=scheduler.scheduler_address, chunk=250_000, **options) == digest(**options)
     assert victim.poll() == -signal.SIGKILL
 
 
