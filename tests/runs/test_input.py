@@ -50,6 +50,12 @@ def test_python_raises_the_same_errors(options, told):
         evenodds.seats("avengers", **options)
 
 
+def test_content_refuses_a_misspelt_option():
+    assert evenodds.content("pig", set="goal=50").options.goal == 50
+    with pytest.raises(evenodds.InputError, match="Did you mean 'set'"):
+        evenodds.content("pig", sett="goal=50")
+
+
 def test_names_and_numbers_are_read_as_people_type_them():
     loose = answer("run", "Avengers", "--games", "1e3", "--seed", 1, "--set", "Heroes=Black Widow, IRON_MAN")
     assert (

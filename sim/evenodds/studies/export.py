@@ -8,11 +8,13 @@ from evenodds.runs.files.writing import export_content, write_new
 from evenodds.runs.setup import Request
 from evenodds.studies.reference import reference
 from evenodds.studies.result import Result
+from evenodds.studies.verb import SETUP_OPTIONS
 
 
 def content(game: Any, **options: Any) -> Any:
     """The game's options and tables, after a preset, content files and `set`."""
-    return Request.of(game, options).resolve().content
+    known = {match(name, SETUP_OPTIONS, "option of content"): value for name, value in options.items()}
+    return Request.of(game, known).resolve().content
 
 
 def export(game: Any, path: Any, format: str | None = None, **options: Any) -> Result:
