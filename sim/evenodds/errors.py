@@ -35,6 +35,7 @@ def squash(name: str) -> str:
     return letters or name.strip()
 
 
+@lru_cache(maxsize=1 << 12)
 def slug(name: str) -> str:
     """A printed name as a key: "Black Widow" becomes `black-widow`."""
     plain = re.sub(r"[\u0300-\u036f'\u2019.]", "", unicodedata.normalize("NFKD", name).casefold())

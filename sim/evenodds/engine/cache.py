@@ -12,15 +12,16 @@ import pickle
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import platformdirs
 
+T = TypeVar("T")
 KEPT_SECONDS = 30 * 24 * 3600
 SETTLED_MODULES = frozenset({"numpy", "numba", "llvmlite", *sys.stdlib_module_names})
 
@@ -55,6 +56,14 @@ def save(key: str, value: object) -> None:
         with tempfile.NamedTemporaryFile(dir=folder(), delete=False) as file:
             file.write(digest(body).encode() + b"\n" + body)
         os.replace(file.name, folder() / key)
+
+
+def kept(key: str, make: Callable[[], T]) -> T:
+    """The stored value, or else a new one, which is stored."""
+    value: T | None = load(key)
+    if value is None:
+        save(key, value := make())
+    return value
 
 
 @cache

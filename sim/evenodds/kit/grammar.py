@@ -46,15 +46,16 @@ WORD: /"[^"]+"|[^\s:;,()\[\]{}"]+/
 """
 
 
+def _parser_tables() -> bytes:
+    file = io.BytesIO()
+    Lark(GRAMMAR, parser="lalr", start=["ability", "effects"], g_regex_flags=re.IGNORECASE).save(file)
+    return file.getvalue()
+
+
 @cache
 def _parser() -> Lark:
     """Its tables take longer to build than most runs to play, so they are kept with the compiled code."""
-    key = store.digest(GRAMMAR, lark.__version__)
-    if (saved := store.load(key)) is None:
-        file = io.BytesIO()
-        Lark(GRAMMAR, parser="lalr", start=["ability", "effects"], g_regex_flags=re.IGNORECASE).save(file)
-        store.save(key, saved := file.getvalue())
-    return Lark.load(io.BytesIO(saved))
+    return Lark.load(io.BytesIO(store.kept(store.digest(GRAMMAR, lark.__version__), _parser_tables)))
 
 
 def lines(text: str) -> list[str]:

@@ -8,7 +8,7 @@ import sys
 import threading
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import llvmlite.binding as llvm
 import numpy as np
@@ -106,10 +106,11 @@ def entry(kernel: Kernel, given: tuple[Any, ...]) -> Entry:
 @cache
 def _entry(kernel: Kernel, given: tuple[Any, ...], key: str) -> Entry:
     """Never dropped, as a strategy's address may be in use."""
-    if (built := store.load(key)) is None:
+
+    def compiled() -> Built:
         with announce():
             from evenodds.engine.internals.linking import build
 
-            built = build(kernel, given)
-        store.save(key, built)
-    return Entry(built)
+            return cast(Built, build(kernel, given))
+
+    return Entry(store.kept(key, compiled))

@@ -177,7 +177,4 @@ def library(
     folders = (Path(__file__).parent, Path(kit.__file__).parent, Path(errors.__file__).parent)
     code = [path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py"))]
     key = cache.digest(*code, signature(layout(ChampionsRules)), texts, traits, programs)
-    found: Library | None = cache.load(key)
-    if found is None:
-        cache.save(key, found := _compiled(texts, traits, programs))
-    return found
+    return cache.kept(key, lambda: _compiled(texts, traits, programs))

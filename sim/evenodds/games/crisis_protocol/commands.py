@@ -60,7 +60,7 @@ def odds(
         defender_power=defender_power,
         games=int(count),
         seed=secrets.randbelow(10**9) if seed is None else seed,
-        content=evenodds.content("crisis-protocol", content=content, set=set),
+        content=evenodds.content("crisis-protocol", content=content, set=set) if content or set else None,
     )
     summary = {"mean": result.mean, "low": result.mean - result.margin, "high": result.mean + result.margin}
     print(json.dumps(asdict(result) | summary) if as_json else result)

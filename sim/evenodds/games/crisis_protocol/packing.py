@@ -44,7 +44,6 @@ CARD_TABLES = {
     "crises": Kind.CRISIS,
 }
 NAMED = re.compile(r"\bnamed ([\w-]+)")
-_slug = lru_cache(maxsize=4096)(slug)
 
 
 def _limit(rows: Sized, most: int, where: str, what: str) -> None:
@@ -114,9 +113,9 @@ class Packer:
         self.content, self.rules = content, rules
         rows, texts = content.characters, tuple(_texts(content))
         self.aliases = {
-            key: (_slug(printed_name(key, row)), _slug(alter_ego(content, key))) for key, row in rows.items()
+            key: (slug(printed_name(key, row)), slug(alter_ego(content, key))) for key, row in rows.items()
         }
-        affiliations = sorted({_slug(each) for row in rows.values() for each in row.affiliations})
+        affiliations = sorted({slug(each) for row in rows.values() for each in row.affiliations})
         _limit(rows, components.MAX_CHARACTERS, "characters", "rows")
         _limit(content.attacks, components.MAX_ATTACK_CARDS, "attacks", "rows")
         _limit(content.crises, components.MAX_CRISES, "crises", "rows")
@@ -160,7 +159,7 @@ class Packer:
                     immune | _set_of(row.immune_transformed, Condition, f"{where}.immune_transformed"),
                 ],
                 traits=_set_of(row.traits, Trait, f"{where}.traits") | bool(row.parent) << Trait.GRUNT,
-                affiliations=self.affiliations.members(map(_slug, row.affiliations)),
+                affiliations=self.affiliations.members(map(slug, row.affiliations)),
                 name=self.alias_list.number(name),
                 alter_ego=self.alias_list.number(ego),
                 namesakes=namesakes[squash(ego)],

@@ -16,6 +16,7 @@ from evenodds.kit.agenda import PROGRAM, Agenda, F, current
 from evenodds.kit.compiler import Compiler
 from evenodds.kit.piles import NO_CARD, draw, put_on_bottom, put_on_top, redeal_range, shuffle, take
 from evenodds.kit.programs import END, Script
+from evenodds.kit.sets import has
 
 DECKS = 2
 MAX_KEPT = 100
@@ -153,7 +154,7 @@ def draw_card(s: State, decks: Vec[Deck], printed: Printed, number: int, hand: H
 
 @inline
 def holds_card(hand: Hand, trigger: int) -> bool:
-    return hand.triggers >> trigger & 1 != 0
+    return has(hand.triggers, trigger)
 
 
 @inline
