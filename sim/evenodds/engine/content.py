@@ -25,6 +25,7 @@ class Notes:
     source: Source | None = None
     ruling: bool = False
     plausible: tuple[float, float] | None = None
+    together: bool = False
 
 
 def setting(
@@ -37,6 +38,7 @@ def setting(
     source: Source | None = None,
     ruling: bool = False,
     plausible: tuple[float, float] | None = None,
+    together: bool = False,
 ) -> Any:
     """Declare an option, or a column of a table. `default` is REQUIRED if there is none.
 
@@ -45,9 +47,10 @@ def setting(
     `source` is for an option whose value is a stand-in.
     `plausible` is a stand-in's range: as values for an option, and as multiples of the value for a
     column, where it is a half to one and a half unless stated.
+    `together` marks a list that is seldom meant to have one item, such as a squad.
     """
     field = Field(default, description=help, ge=low, le=high)
-    field.metadata.append(Notes(low, high, step, source, ruling, plausible))
+    field.metadata.append(Notes(low, high, step, source, ruling, plausible, together))
     return field
 
 
@@ -162,6 +165,12 @@ class Content(BaseModel):
 
 def value_fields(model: type[Values]) -> tuple[str, ...]:
     return tuple(name for name in model.model_fields if name not in PROVENANCE)
+
+
+@cache
+def text_fields(model: type[Values]) -> tuple[str, ...]:
+    """The columns that could hold an ability."""
+    return tuple(name for name in value_fields(model) if _annotations(model)[name] is str and name != "name")
 
 
 def printed_name(key: str, row: Entry) -> str:

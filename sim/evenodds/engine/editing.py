@@ -8,7 +8,18 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from evenodds.engine.content import PROVENANCE, Content, Entry, Options, Values, notes, value_fields
+from evenodds.engine.content import (
+    PROVENANCE,
+    Content,
+    Entry,
+    Notes,
+    Options,
+    Values,
+    notes,
+    text_fields,
+    value_fields,
+)
+from evenodds.engine.numerals import in_context, numerals, with_numeral
 from evenodds.errors import InputError, find, match, nearest, squash
 
 C = TypeVar("C", bound=Content)
@@ -18,6 +29,7 @@ Locate = Callable[[tuple[str, ...]], str]
 MAX_ROWS = 20_000
 SHOWN_PROBLEMS = 100
 REMOVE = "remove"
+NUMERAL_PLACE = 4  # parts: table, row, column, and which number of its text
 
 
 class Change(NamedTuple):
@@ -80,7 +92,10 @@ def _matching(pattern: str, names: Iterable[str], what: str) -> list[str]:
 
 
 def places(content: Content, key: str) -> list[tuple[str, ...]]:
-    """What a dotted key stands for: `("options", name)` or `(table, row, column)`, or several."""
+    """What a dotted key stands for: `("options", name)` or `(table, row, column)`, or several.
+
+    A fourth part, as in `cards.haymaker.abilities.1`, counts the numbers inside that column's text.
+    """
     table, _, rest = key.partition(".")
     if not rest or squash(table) == "options":
         names = _matching(rest or table, value_fields(type(content.options)), "option")
@@ -92,6 +107,9 @@ def places(content: Content, key: str) -> list[tuple[str, ...]]:
         raise InputError(
             f"{key!r} needs a row and a column, as in {table}.*.{value_fields(models[table])[-1]}."
         )
+    text_column = "." in row and find(row.rpartition(".")[2], text_fields(models[table]))
+    if text_column and (column.isdecimal() or (column == "*" and not find(row, content.table(table)))):
+        return _numeral_places(content, key, places(content, f"{table}.{row}"), column)
     columns = _matching(column, value_fields(models[table]), f"column of {table}")
     return [
         (table, each, name)
@@ -100,12 +118,43 @@ def places(content: Content, key: str) -> list[tuple[str, ...]]:
     ]
 
 
+def _numeral_places(
+    content: Content, key: str, cells: list[tuple[str, ...]], wanted: str
+) -> list[tuple[str, ...]]:
+    every = [(*cell, str(at + 1)) for cell in cells for at in range(len(numerals(value_at(content, cell))))]
+    found = [place for place in every if wanted in ("*", place[-1])]
+    if not found:
+        listed = "; ".join(f"{dotted(place)} is {numeral_told(content, place)!r}" for place in every[:10])
+        raise InputError(f"{key}: there is no such number in that text. {listed or 'It has none'}.")
+    return found
+
+
+def is_numeral(place: tuple[str, ...]) -> bool:
+    return len(place) == NUMERAL_PLACE
+
+
+def numeral_told(content: Content, place: tuple[str, ...]) -> str:
+    *cell, position = place
+    return in_context(value_at(content, tuple(cell)), int(position))
+
+
+def notes_at(content: Content, place: tuple[str, ...]) -> Notes:
+    return Notes() if is_numeral(place) else notes(type(holder(content, place)).model_fields[place[-1]])
+
+
 def holder(content: Content, place: tuple[str, ...]) -> Values:
     return content.options if place[0] == "options" else content.table(place[0])[place[1]]
 
 
 def value_at(content: Content, place: tuple[str, ...]) -> Any:
+    if is_numeral(place):
+        *cell, position = place
+        return numerals(value_at(content, tuple(cell)))[int(position) - 1]
     return getattr(holder(content, place), place[-1])
+
+
+def cell_of(place: tuple[str, ...]) -> tuple[str, ...]:
+    return place[:-1] if is_numeral(place) else place
 
 
 def dotted(place: tuple[str, ...]) -> str:
@@ -115,15 +164,25 @@ def dotted(place: tuple[str, ...]) -> str:
 def change(content: C, changes: Changes | None, *, by_user: bool = True) -> C:
     """Apply changes in order. Presets and studies pass `by_user=False`: a stand-in then stays one."""
     pending: dict[tuple[str, ...], Any] = {}
+    retyped = False
     for each in parse_changes(changes):
-        found, computes = places(content, each.key), each.operator != "="
-        if computes and not pending.keys().isdisjoint(found):
-            content, pending = overlay(content, nested(pending), by_user=by_user), {}
+        computes = each.operator != "="
+        if retyped and each.key.count(".") >= NUMERAL_PLACE - 1:  # its numbers are those of the new text
+            content, pending, retyped = overlay(content, nested(pending), by_user=by_user), {}, False
+        found = places(content, each.key)
+        if computes and not pending.keys().isdisjoint(map(cell_of, found)):
+            content, pending, retyped = overlay(content, nested(pending), by_user=by_user), {}, False
         for place in found:
-            old = value_at(content, place)
+            old, cell = value_at(content, place), cell_of(place)
             value = _computed(old, each) if computes else each.value
-            if not computes or value != old:
-                pending[place] = value
+            if computes and value == old:
+                continue
+            if is_numeral(place):
+                text = pending.get(cell, value_at(content, cell))
+                value = with_numeral(text, int(place[-1]), value, dotted(place))
+            elif isinstance(old, str):
+                retyped = True
+            pending[cell] = value
     return overlay(content, nested(pending), by_user=by_user)
 
 

@@ -50,6 +50,10 @@ class Factor:
     pin: Callable[[Any, Sequence[str]], Mapping[str, Any]] | None = None
     levels: Callable[[Any], Sequence[str]] | None = None
     table: str | None = None  # a change to a row of this table is a change to that level
+    pooled: Callable[[Any, str], str] | None = (
+        None  # (content, pinned level): the name that it is rated under
+    )
+    reported: bool = True  # false leaves it to `matchups`
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,9 @@ class Parts:
 
     table: str
     used: str | None = None
-    drawn: bool = False  # from a deck that rivals share: its use is its draw, even when it is off
+    drawn: bool = False  # from a deck that rivals share: its draw is reported even when it is off
+    held: str | None = None  # a tally of its draws, where a draw is not always a use
+    chosen: bool = True  # its use is a player's choice, so that one side can be denied it
 
 
 @dataclass(frozen=True)
@@ -157,11 +163,12 @@ class Game:
     events: Mapping[Any, str] = field(default_factory=dict)  # "{seat} saves {a:square} for {b}."
     identity: str | None = None  # the per-seat column that narration calls a seat by
     standing: str = "score"  # what STANDING events measure
+    margin: str | None = None  # the column with what a lone side had to spare; rivals compare their "score"
 
     factors: Mapping[str, Factor] = field(default_factory=dict)
     levers: Sequence[Lever] = ()
     parts: Sequence[Parts] = ()
-    orders: Sequence[Order] = ()
+    orders: Sequence[Order] = ()  # the first is what going first usually means
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     alike: Callable[[Any], bool] = lambda content: True  # false when sides play different roles
     # True when the stand-ins were chosen to make the game winnable, so that its difficulty only echoes them.

@@ -21,10 +21,14 @@ from evenodds.engine.records import Flag, as_numpy, dtype_of, new, new_array
 from evenodds.engine.state import Status
 from evenodds.engine.table import describe_fault
 from evenodds.runs import drama
+from evenodds.runs.margins import margins
 from evenodds.runs.setup import Setup
+from evenodds.stats.quantiles import histogram
 
 Sums = dict[str, Array]  # each array adds up across chunks
-Reducer = Callable[[Sequence[Setup], Sequence[Array], Array | None], Sums]  # set-ups, their rows, events
+Reducer = Callable[
+    [Sequence[Setup], Sequence[Array], Sequence[Array]], Sums
+]  # set-ups, their rows, their events
 DRAMA_GAMES = 2000
 
 
@@ -39,7 +43,9 @@ class Batch:
     reduce: Reducer | None = None  # from every set-up's rows; its repr is part of the batch's key
     tallies: tuple[str, ...] = ()  # these and the next two come from the first set-up
     drama: bool = False
+    margins: bool = False
     events: tuple[int, ...] = ()  # kinds for `reduce`; STANDING comes too, as it closes each game
+    events_of: int = 1  # so many of the set-ups
     keep_rows: bool = False
     labels: tuple[str, ...] | None = None  # of the set-ups, if a run folder should store their rows
 
@@ -53,6 +59,10 @@ class Batch:
             self.drama,
             self.events,
         )
+
+    def watches(self, game: int) -> bool:
+        """Drama and margins come from the first games alone, which keeps a long run at full speed."""
+        return (self.drama or self.margins) and game < DRAMA_GAMES
 
 
 class Fault(NamedTuple):
@@ -149,14 +159,13 @@ def machine_for(setup: Setup) -> Machine:
 def play_chunk(batch: Batch, first: int, end: int, stop: Any = None) -> Chunk:
     stop, count, seconds = stop or new_array(Flag, 1), end - first, 0.0
     totals, tables, sums = new_array(Totals, len(batch.setups)), [], Sums()
-    events = None
+    events, watched = [], batch.watches(first)
     for variant, setup in enumerate(batch.setups):
         machine = machine_for(setup)
-        rows = new_array(setup.game.row, count) if batch.keep_rows or batch.reduce else None
+        rows = new_array(setup.game.row, count) if batch.keep_rows or batch.reduce or watched else None
         listener = machine.quiet
-        watched = batch.drama and first < DRAMA_GAMES
-        if variant == 0 and (batch.tallies or batch.events or watched):
-            recorded = [STANDING, *batch.events] if batch.events or watched else []
+        if variant < batch.events_of and (batch.tallies or batch.events or watched):
+            recorded = [STANDING, *batch.events] if batch.events or (watched and batch.drama) else []
             listener = Listener(setup.game, setup.names, recorded, batch.tallies)
         began = time.perf_counter()
         played = machine.play(batch.seed, first, count, totals[variant], rows, listener, stop)
@@ -167,9 +176,13 @@ def play_chunk(batch: Batch, first: int, end: int, stop: Any = None) -> Chunk:
             )
         if variant == 0:
             sums |= {f"tally:{name}": np.stack(each) for name, each in listener.take_tallies().items()}
-            if watched:
+            if watched and batch.drama:
                 sums["drama"] = drama.summed(drama.dramas(listener.log, setup.rules, count))
-            events = listener.take_events() if batch.events else None
+            if watched and batch.margins:
+                margin, won = margins(setup, as_numpy(rows))
+                sums["margins"] = histogram(margin[won])
+        if batch.events and variant < batch.events_of:
+            events.append(listener.take_events())
         if rows is not None:
             tables.append(as_numpy(rows))
     return finish_chunk(batch, first, end, as_numpy(totals), tables, sums, seconds, events)
@@ -183,7 +196,7 @@ def finish_chunk(
     tables: list[Array],
     sums: Sums,
     seconds: float,
-    events: Array | None = None,
+    events: Sequence[Array] = (),
 ) -> Chunk:
     sums["totals"] = totals.view(np.int64).reshape(len(batch.setups), -1)
     if batch.reduce:

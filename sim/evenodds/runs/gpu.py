@@ -24,7 +24,7 @@ from evenodds.engine.state import NOBODY, Rules, State
 from evenodds.engine.strategy import Mind, Strategy
 from evenodds.errors import GameError, InputError
 from evenodds.runs.backends import Task, Threads
-from evenodds.runs.chunks import DRAMA_GAMES, Batch, Chunk, Fault, Sums, finish_chunk, play_chunk
+from evenodds.runs.chunks import Batch, Chunk, Fault, Sums, finish_chunk, play_chunk
 from evenodds.runs.setup import Setup
 
 WORD = 8
@@ -168,7 +168,7 @@ class Cuda(Threads):
     def play(self, tasks: Sequence[Task], seconds: float) -> Iterator[Chunk]:
         for batch, first, end in tasks:
             # Events in order have no room on a GPU. The CPU plays those same games instead.
-            in_order = batch.events or (batch.drama and first < DRAMA_GAMES)
+            in_order = batch.events or batch.watches(first)
             yield self.aside.submit(
                 *(
                     (play_chunk, batch, first, end, self.stop)

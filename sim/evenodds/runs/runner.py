@@ -138,7 +138,7 @@ class Runner:
             number, first, end = todo.popleft()
             batch, pace, variants = batches[number], paces[number], len(batches[number].setups)
             size, settled = self._chunk_size(batch, pace, end - first)
-            if batch.drama and first < DRAMA_GAMES:
+            if batch.watches(first):
                 size = min(size, DRAMA_GAMES - first)
             if first + size < end:
                 todo.appendleft((number, first + size, end))

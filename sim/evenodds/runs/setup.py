@@ -1,7 +1,6 @@
 """A set-up: the game, its content after every change, and who plays each seat."""
 
 import os
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +16,7 @@ from evenodds.engine.records import raw
 from evenodds.errors import InputError, squash
 from evenodds.runs import catalog
 from evenodds.runs.files.reading import located, read_content
+from evenodds.shell import joined
 
 LISTS = ("deck", "roster")
 SETUP_KEYS = ("preset", "strategy", "content", *LISTS)  # keys of `--change` that are not content
@@ -228,7 +228,7 @@ class Setup:
 
     def arguments(self) -> str:
         """The game and options of a command line that gives this set-up."""
-        return shlex.join(self._words())
+        return joined(self._words())
 
     def _words(self) -> Iterator[str]:
         request = self.request or Request(self.game)

@@ -44,7 +44,7 @@ class Worth:
 
     def __call__(self, setups: Sequence[Setup], tables: Sequence[Array], events: Array | None) -> Sums:
         base, rows, moments = setups[0], tables[0], []
-        uses, by_part = np.zeros((len(self.pieces), MAX_SEATS + 1)), _by_part(events)
+        uses, by_part = np.zeros((len(self.pieces), MAX_SEATS + 1)), _by_part(events[0] if events else None)
         for number, (piece, setup, without) in enumerate(
             zip(self.pieces, setups[1:], tables[1:], strict=True)
         ):

@@ -61,6 +61,7 @@ def advance_villains(s: AvengersState, rules: AvengersRules, frame: Task, log: L
     s.to_draw = min(s.to_draw, deck.count)
     for index in range(s.to_draw):
         s.drawn[index] = turn_over(deck)
+        emit(log, Event.DRAWS, frame.seat, s.drawn[index])
     if s.to_draw > 1:
         ask(s, frame.seat)
     elif s.to_draw:

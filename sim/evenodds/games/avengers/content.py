@@ -45,6 +45,10 @@ class AvengersOptions(Options):
     )
     shield_blocks_power_up: bool = setting(False, "Captain America may refuse a power-up.", ruling=True)
     copy_absent_heroes: bool = setting(False, "Iron Man may copy heroes who are not in play.", ruling=True)
+    swap_self: bool = setting(True, "Hulk may swap himself.", ruling=True)
+    extra_steps_restore: bool = setting(
+        True, "Black Widow gets her superpower back if the move that it lengthens passes GO.", ruling=True
+    )
 
 
 class Location(Space):
@@ -97,6 +101,8 @@ def pack(content: AvengersContent, rules: AvengersRules) -> Names:
         reroll_absent_hero=options.absent_hero == "reroll",
         shield_blocks_power_up=options.shield_blocks_power_up,
         copy_absent_heroes=options.copy_absent_heroes,
+        swap_self=options.swap_self,
+        extra_steps_restore=options.extra_steps_restore,
     )
     track = _pack_board(content, rules)
     _pack_seats(content, rules)

@@ -6,7 +6,7 @@ from evenodds.engine.primitives import count_bits
 from evenodds.engine.streams import below
 from evenodds.games.avengers.cards import advance_hit
 from evenodds.games.avengers.locations import has_marker
-from evenodds.games.avengers.powers import holds, reactivate, threaten
+from evenodds.games.avengers.powers import holds, reactivate, swappable, threaten
 from evenodds.games.avengers.state import (
     DIE_SIDES,
     AvengersRules,
@@ -52,7 +52,7 @@ def _perform(s: AvengersState, rules: AvengersRules, frame: Task, at: int, log: 
     elif effect in (Effect.ADVANCE_TO, Effect.ADVANCE_TO_UNSAVED):
         target = node.a if effect == Effect.ADVANCE_TO else next_among(s.deeds.unowned, s.position[seat])
         if not s.jailed >> seat & 1:
-            move(s, rules, seat, steps_to(s.position[seat], target, rules.size), log)
+            move(s, rules, seat, steps_to(s.position[seat], target, rules.size), True, log)
     elif effect == Effect.GO_TO_JAIL:
         go_to_jail(s, rules, seat, log)
     elif effect == Effect.REACTIVATE:
@@ -76,7 +76,7 @@ def _perform(s: AvengersState, rules: AvengersRules, frame: Task, at: int, log: 
         _question(s, Work.LOSE_LOCATIONS, seat, amount)
     elif effect == Effect.SAVE_FREE and has_marker(s, rules, seat):
         _question(s, Work.SAVE_FREE, seat, 0)
-    elif effect == Effect.SWAP and rules.players - count_bits(s.jailed) >= 2:
+    elif effect == Effect.SWAP and count_bits(swappable(s, rules, seat)) >= 2:
         _question(s, Work.SWAP, seat, 0)
 
 

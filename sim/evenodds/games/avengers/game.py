@@ -82,13 +82,14 @@ GAME = Game(
     ],
     parts=[
         Parts("heroes", used="superpowers"),
-        Parts("shield", used="cards", drawn=True),
-        Parts("villains", used="cards", drawn=True),
+        Parts("shield", used="cards", drawn=True, held="draws"),
+        Parts("villains", used="cards", drawn=True, held="draws"),
     ],
     tallies={
         "landings": Tally(Event.ROLL_ENDS, "space", "Rolls that end on each space."),
         "returns": Tally(Event.POWER_UP, "space", "Power-ups paid on each space."),
         "cards": Tally(Event.CARD, "card", "Cards played."),
+        "draws": Tally(Event.DRAWS, "card", "Cards drawn."),
         "superpowers": Tally(Event.USES_POWER, "hero", "Superpowers used."),
     },
     pictures=BOARD_PICTURES,

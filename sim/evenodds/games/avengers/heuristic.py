@@ -180,10 +180,10 @@ def _other_gain(
         rolled = s.first_die + s.second_die
         plain = _landing(s, rules, mind, seat, rolled)
         for steps in range(rolled + 1, rolled + node.a + 1):
-            restored = s.position[seat] + steps >= rules.size
+            restored = (s.position[seat] + steps >= rules.size) & rules.extra_steps_restore
             gain = max(gain, _landing(s, rules, mind, seat, steps) - plain + keep * restored)
     elif node.op == Effect.SWAP:
-        for other in range(rules.players):
+        for other in range(rules.players if rules.swap_self else 0):  # one rival's gain is another's loss
             gain = max(gain, (~s.jailed >> other & 1) * _swap_gain(s, rules, mind, seat, seat, other))
         keep //= 2  # the swap itself brings GO nearer
     elif node.op == Effect.DRAW_MORE:

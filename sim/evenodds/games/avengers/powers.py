@@ -101,6 +101,12 @@ def use_power(s: AvengersState, rules: AvengersRules, seat: int, index: int, log
 
 
 @inline
+def swappable(s: AvengersState, rules: AvengersRules, seat: int) -> int:
+    """The seats whose heroes this seat may swap."""
+    return (1 << rules.players) - 1 & ~s.jailed & ~(0 if rules.swap_self else 1 << seat)
+
+
+@inline
 def reactivate(s: AvengersState, rules: AvengersRules, seat: int, due: bool = True) -> None:
     """Uses do not accumulate. `due` spares the caller a branch that is hard to predict."""
     uses = s.uses[seat] = max(s.uses[seat], due * rules.heroes[s.hero[seat]].uses)

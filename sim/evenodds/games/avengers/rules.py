@@ -20,6 +20,7 @@ from evenodds.games.avengers.powers import (
     ask_next,
     offer_powers,
     reactivate,
+    swappable,
     threaten,
     use_power,
 )
@@ -142,7 +143,7 @@ def legal(s: AvengersState, rules: AvengersRules, choices: Legal) -> None:
     elif frame.kind == Work.SWAP:
         for one in range(rules.players):
             for other in range(one + 1, rules.players):
-                if not s.jailed & (1 << one | 1 << other):
+                if not ~swappable(s, rules, frame.seat) & (1 << one | 1 << other):
                     offer(choices, Choice.SWAP, one, other)
     elif frame.kind == Work.VILLAINS:
         for index in range(s.to_draw):

@@ -120,6 +120,7 @@ class Event(IntEnum):
     CANCELS = auto()
     SWAPS = auto()
     SCORES = auto()
+    DRAWS = auto()  # only counted
 
 
 class SpaceRules:
@@ -148,6 +149,8 @@ class AvengersRules(Rules):
     reroll_absent_hero: Flag
     shield_blocks_power_up: Flag
     copy_absent_heroes: Flag
+    swap_self: Flag
+    extra_steps_restore: Flag
     locations: I64
     named_heroes: Annotated[Vec[I8], SEATS]  # NOBODY where the seat is dealt one
     extra_power: Annotated[Vec[I32], SEATS]

@@ -49,22 +49,22 @@ def go_to_jail(s: AvengersState, rules: AvengersRules, seat: int, log: Log) -> N
 
 
 @inline
-def _pass_go(s: AvengersState, rules: AvengersRules, seat: int, space: int, log: Log) -> int:
+def _pass_go(s: AvengersState, rules: AvengersRules, seat: int, space: int, restores: bool, log: Log) -> int:
     """Take one lap off a position past the end of the track. Counted, as a branch would mispredict."""
     passed, pay = space >= rules.size, rules.heroes[s.hero[seat]].go_power
     s.power[seat] += passed * pay
-    reactivate(s, rules, seat, passed)
+    reactivate(s, rules, seat, passed & restores)
     if wants(log, Event.PASSES_GO) and passed:
         emit(log, Event.PASSES_GO, seat, pay)
     return space - passed * rules.size
 
 
 @inline
-def move(s: AvengersState, rules: AvengersRules, seat: int, steps: int, log: Log) -> None:
+def move(s: AvengersState, rules: AvengersRules, seat: int, steps: int, restores: bool, log: Log) -> None:
     """GO pays and reactivates the superpower before the space is resolved."""
-    space = _pass_go(s, rules, seat, s.position[seat] + steps, log)
+    space = _pass_go(s, rules, seat, s.position[seat] + steps, restores, log)
     while space >= rules.size:
-        space = _pass_go(s, rules, seat, space, log)
+        space = _pass_go(s, rules, seat, space, restores, log)
     s.position[seat] = space
     emit(log, Event.MOVES, seat, space)
     kind = rules.spaces[space].kind
@@ -72,7 +72,9 @@ def move(s: AvengersState, rules: AvengersRules, seat: int, steps: int, log: Log
         land_on_location(s, rules, seat, space, log)
     elif kind == Kind.SHIELD:
         if s.decks[SHIELD_DECK].count:
-            play_card(s, rules, seat, SHIELD_DECK, turn_over(s.decks[SHIELD_DECK]), log)
+            card = turn_over(s.decks[SHIELD_DECK])
+            emit(log, Event.DRAWS, seat, card)
+            play_card(s, rules, seat, SHIELD_DECK, card, log)
     elif kind == Kind.VILLAINS:
         s.to_draw = 1
         villains = push(s, Work.VILLAINS, seat)
@@ -121,7 +123,8 @@ def _one_roll(s: AvengersState, rules: AvengersRules, turn: Task, log: Log) -> N
             return
     turn.at = Step.LANDED
     if not s.jailed >> seat & 1:
-        move(s, rules, seat, s.first_die + s.second_die + s.extra_steps, log)
+        restores = rules.extra_steps_restore | (s.extra_steps == 0)
+        move(s, rules, seat, s.first_die + s.second_die + s.extra_steps, restores, log)
 
 
 @inline

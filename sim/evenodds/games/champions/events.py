@@ -58,6 +58,7 @@ class Event(IntEnum):
     SCENARIO_WON = auto()
     ROUND_THREAT = auto()
     ROUND_HIT_POINTS = auto()
+    CARD_DRAWN = auto()
 
 
 TEMPLATES = {

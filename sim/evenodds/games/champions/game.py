@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from evenodds.engine.game import Column, Factor, Game, Lever, Observed, Parts, Tally
+from evenodds.engine.game import Column, Game, Lever, Observed, Parts, Tally
 from evenodds.engine.strategy import Strategy
 from evenodds.games.champions import lineup, play
 from evenodds.games.champions.bot.heuristic import choose
@@ -13,6 +13,7 @@ from evenodds.games.champions.bot.prospects import evaluate
 from evenodds.games.champions.bot.sketches import prepare
 from evenodds.games.champions.decklists import read_decks
 from evenodds.games.champions.events import TEMPLATES, Event
+from evenodds.games.champions.factors import FACTORS
 from evenodds.games.champions.packing import ENDINGS, pack
 from evenodds.games.champions.schema import ChampionsContent
 from evenodds.games.champions.state import ChampionsRow, ChampionsRules, ChampionsState
@@ -98,36 +99,20 @@ GAME = Game(
     events=TEMPLATES,
     identity="hero",
     standing="hit points",
-    factors={
-        "hero": Factor(
-            per_seat=True,
-            pin=lambda content, levels: {"heroes": list(levels), "decks": []},
-            levels=lambda content: list(content.heroes),
-            table="heroes",
-        ),
-        "scenario": Factor(
-            per_seat=False,
-            pin=lambda content, levels: {"scenario": levels[0], "campaign": "none"},
-            levels=lambda content: list(content.scenarios),
-            table="scenarios",
-        ),
-        "difficulty": Factor(
-            per_seat=False,
-            pin=lambda content, levels: {"difficulty": levels[0]},
-            levels=lambda content: ["skirmish", "standard", "expert", "heroic"],
-        ),
-        "modular": Factor(
-            per_seat=False, pin=lambda content, levels: {"modular": [levels[0]]}, levels=lineup.modular_sets
-        ),
-    },
+    margin="hit_points",
+    factors=FACTORS,
     levers=[
         Lever("villains.*.hp", 4, 40, 1, aim="difficulty"),
         Lever("schemes.*.target", 4, 20, 1, aim="difficulty"),
         Lever("heroes.*.hp", 6, 20, 1, aim="hero"),
     ],
-    parts=[Parts("cards", used="cards_played"), Parts("encounters", used="encounters_revealed")],
+    parts=[
+        Parts("cards", used="cards_played", held="cards_drawn"),
+        Parts("encounters", used="encounters_revealed"),
+    ],
     tallies={
         "cards_played": Tally(Event.CARD_USED, "card", "Player cards played, and resource cards spent."),
+        "cards_drawn": Tally(Event.CARD_DRAWN, "card", "Player cards taken into hand."),
         "encounters_revealed": Tally(Event.ENCOUNTER_USED, "encounter", "Encounter cards revealed."),
         "abilities_used": Tally(Event.ABILITY_USED, "ability", "Abilities that took effect."),
         "damage": Tally(Event.DAMAGE, "face", "Damage taken, by character."),

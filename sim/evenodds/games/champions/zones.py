@@ -1,7 +1,7 @@
 """Moving cards between zones, and the rules for decks that run out."""
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.events import Log, emit
+from evenodds.engine.events import Log, emit, wants
 from evenodds.engine.primitives import clear, copy
 from evenodds.engine.state import NOBODY, Fault, fail
 from evenodds.engine.streams import below, start
@@ -228,6 +228,8 @@ def discard(s: ChampionsState, rules: ChampionsRules, card: int, log: Log) -> No
 @kernel
 def take_into_hand(s: ChampionsState, rules: ChampionsRules, card: int, seat: int, log: Log) -> None:
     relocate(s, rules, card, Zone.HAND, seat, log)
+    if wants(log, Event.CARD_DRAWN) and s.board.cards[card].kind & PLAYER_CARD:
+        emit(log, Event.CARD_DRAWN, seat, rules.faces[s.board.cards[card].face].row)
     if not (s.board.setting_up and s.board.cards[card].kind & PLAYER_CARD):
         run_own(s, rules, Trigger.WHEN_DRAWN, card, scope_of(seat, card, NONE, 0))
 

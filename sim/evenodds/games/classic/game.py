@@ -109,11 +109,14 @@ GAME = Game(
     events=NARRATION,
     standing="net worth",
     levers=[Lever("seat_bonus", 0, 300, 10, aim="seats")],
-    parts=[Parts(deck, used="cards", drawn=True) for deck in ("chance", "community_chest")],
+    parts=[
+        Parts(deck, used="cards_used", drawn=True, held="cards") for deck in ("chance", "community_chest")
+    ],
     tallies={
         "landings": Tally(Event.ROLL_ENDS, "space", "Rolls that end on each space.", always=True),
         "returns": Tally(Event.RENT, "space", "Rent paid on each space."),
         "cards": Tally(Event.DRAWS, "card", "Cards drawn."),
+        "cards_used": Tally(Event.CARD_USED, "card", "Cards that acted at once, or were kept and played."),
     },
     summary=summary,
     pictures=BOARD_PICTURES,

@@ -2,7 +2,7 @@
 
 from evenodds.engine.choices import OPTION, Legal, first, kind_of, offer, second, third
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.events import Log
+from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits
 from evenodds.engine.streams import below, start
 from evenodds.games.classic.debts import (
@@ -37,6 +37,7 @@ from evenodds.games.classic.state import (
     ClassicRow,
     ClassicRules,
     ClassicState,
+    Event,
     Task,
     Work,
 )
@@ -172,6 +173,7 @@ def _act(s: ClassicState, rules: ClassicRules, frame: Task, choice: int, log: Lo
         leave_jail(s, seat, log)
     elif kind == Choice.USE_CARD:
         spend_card(s, s.decks, rules.printed, s.hands[seat], picked)
+        emit(log, Event.CARD_USED, seat, picked)
         push(s, PROGRAM, seat, rules.printed.program[picked])
     elif kind == Choice.BUILD:
         build(s, rules, seat, picked, log)

@@ -90,6 +90,7 @@ class Event(IntEnum):
     ACCEPTS = auto()
     REFUSES = auto()
     BANKRUPT = auto()
+    CARD_USED = auto()  # only counted
 
 
 class SpaceRules:

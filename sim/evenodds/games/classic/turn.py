@@ -92,6 +92,7 @@ def _land_unowned(s: ClassicState, rules: ClassicRules, seat: int, space: int, l
         if card != NO_CARD:
             emit(log, Event.DRAWS, seat, card)
             if not rules.printed.kept_for[card]:
+                emit(log, Event.CARD_USED, seat, card)
                 push(s, PROGRAM, seat, rules.printed.program[card])
     elif place.kind == Kind.GO_TO_JAIL:
         go_to_jail(s, rules, seat, log)

@@ -2,16 +2,21 @@
 
 import json
 import secrets
+import sys
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
+
+from evenodds.shell import joined, option_words
 
 Count = Annotated[int, Option(metavar="N", help="Misses that may be rerolled, all picked together.")]
 Power = Annotated[int, Option(metavar="N", help="Power to spend on superpowers, beyond the attack's cost.")]
+NOT_OPTIONS = ("attacker", "defender", "as_json")
 
 
 def odds(
+    context: Context,
     attacker: Annotated[str | None, Argument(help="A Crisis Protocol character.")] = None,
     defender: Annotated[str | None, Argument(help="Its target.")] = None,
     using: Annotated[str | None, Option(metavar="NAME", help="The attack; by default the first.")] = None,
@@ -64,6 +69,10 @@ def odds(
     )
     summary = {"mean": result.mean, "low": result.mean - result.margin, "high": result.mean + result.margin}
     print(json.dumps(asdict(result) | summary) if as_json else result)
+    given = {name: value for name, value in context.params.items() if name not in NOT_OPTIONS and value}
+    pools = {"attack": attack, "defence": defence, "stamina": stamina}  # for which 0 is not the default
+    words = [*filter(None, [attacker, defender]), *option_words(given | pools | {"seed": result.seed})]
+    print(f"To repeat: evenodds odds {joined(words)}", file=sys.stderr)
 
 
 COMMANDS = {"odds": odds}

@@ -1,14 +1,12 @@
 """Marvel Crisis Protocol: what the game declares."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-from evenodds.engine.game import Column, Factor, Game, Lever, Order, Parts, Tally
+from evenodds.engine.game import Column, Game, Lever, Order, Parts, Tally
 from evenodds.engine.strategy import Strategy
-from evenodds.errors import match
 from evenodds.games.crisis_protocol.components import CrisisRules
 from evenodds.games.crisis_protocol.evaluation import evaluate
+from evenodds.games.crisis_protocol.factors import FACTORS
 from evenodds.games.crisis_protocol.flow import apply, legal_choices, outcome, redeal, setup
 from evenodds.games.crisis_protocol.heuristic import play_for_points
 from evenodds.games.crisis_protocol.lineups import TABLES, in_play
@@ -30,11 +28,6 @@ def _notes(content: CrisisContent) -> list[str]:
         if found := sorted({row.version or "undated" for key, row in rows if f"{table}.{key}" in used}):
             versions.append(f"{table} {' and '.join(found)}")
     return [f"Card versions: {', '.join(versions)}.", *roster_warnings(content)]
-
-
-def _pin_crisis(content: CrisisContent, levels: Sequence[str]) -> Mapping[str, Any]:
-    key = match(levels[0], content.crises, "crisis")
-    return {content.crises[key].type: key}
 
 
 CHARTED_ROUNDS = 13
@@ -92,28 +85,27 @@ GAME = Game(
     search_defaults={"iterations": 100, "depth": 12},
     events=TEMPLATES,
     standing="victory points",
-    factors={
-        "character": Factor(
-            True, mixed={"squads": "random", "squad_1": (), "squad_2": ()}, table="characters"
-        ),
-        "affiliation": Factor(True, mixed={"squads": "affiliated", "squad_1": (), "squad_2": ()}),
-        "crisis": Factor(False, pin=_pin_crisis, levels=lambda content: list(content.crises), table="crises"),
-    },
+    factors=FACTORS,
     levers=[
         Lever("second_player_points", 0, 3, 1, aim="seats"),
         Lever("characters.*.threat", 2, 7, 1, aim="character"),
         Lever("characters.*.stamina", 3, 10, 1, aim="character"),
         Lever("crises.*.threat", 14, 22, 1, aim="crisis"),
     ],
-    parts=[Parts("tactics", "tactics"), Parts("powers", "powers"), Parts("attacks", "attacks")],
+    parts=[
+        Parts("tactics", "tactics", held="tactics_brought"),
+        Parts("powers", "powers", chosen=False),
+        Parts("attacks", "attacks"),
+    ],
     orders=[
-        Order("draft_priority", "Priority at the draft", {"draft_priority": "rolled"}),
         Order("round_priority", "Priority in round 1", {"round_priority": "rolled"}),
+        Order("draft_priority", "Priority at the draft", {"draft_priority": "rolled"}),
     ],
     tallies={
         "attacks": Tally(Event.ATTACK_USED, "attack", "Attacks made."),
         "powers": Tally(Event.POWER_USED, "power", "Superpowers and leaderships that took effect."),
         "tactics": Tally(Event.TACTIC_USED, "tactic_key", "Tactics cards played."),
+        "tactics_brought": Tally(Event.BRINGS, "tactic_key", "Tactics cards taken into a game."),
         "crises": Tally(
             Event.CRISIS_USED, "crisis", "Effects of crises, and interactions with their tokens."
         ),

@@ -112,11 +112,16 @@ def _check_squad(content: CrisisContent, lineup: Lineup, number: int, limit: int
             raise InputError(f"tactics_{number}: {key} needs a squad of the affiliation {needed}.")
 
 
+def threat_limit(content: CrisisContent, seats: Iterable[Lineup]) -> int:
+    """The maximum threat that any mission of theirs allows."""
+    crises = (key for each in seats for deck in each.crises.values() for key in deck)
+    return content.options.threat or min(content.crises[key].threat for key in crises)
+
+
 def lineups(content: CrisisContent) -> list[Lineup]:
     found = [_lineup(content, seat + 1) for seat in range(SEATS)]
-    threats = [content.crises[key].threat for each in found for deck in each.crises.values() for key in deck]
     for number, lineup in enumerate(found, 1):
-        _check_squad(content, lineup, number, content.options.threat or min(threats))
+        _check_squad(content, lineup, number, threat_limit(content, found))
     return found
 
 

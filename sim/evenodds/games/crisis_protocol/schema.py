@@ -18,10 +18,14 @@ class CrisisOptions(Options):
     max_rounds: int = setting(100, "A game still going after this many rounds is unfinished.", 1, 100)
     roster_1: str = setting("avengers-2019", "Seat 1's row of `rosters`.")
     roster_2: str = setting("cabal-2019", "Seat 2's row of `rosters`.")
-    squad_1: Words = setting((), "Seat 1's squad, in place of a choice from its roster.")
-    squad_2: Words = setting((), "Seat 2's squad, in place of a choice from its roster.")
-    tactics_1: Words = setting((), "Seat 1's tactics cards, in place of a choice from its roster.")
-    tactics_2: Words = setting((), "Seat 2's tactics cards, in place of a choice from its roster.")
+    squad_1: Words = setting((), "Seat 1's squad, in place of a choice from its roster.", together=True)
+    squad_2: Words = setting((), "Seat 2's squad, in place of a choice from its roster.", together=True)
+    tactics_1: Words = setting(
+        (), "Seat 1's tactics cards, in place of a choice from its roster.", together=True
+    )
+    tactics_2: Words = setting(
+        (), "Seat 2's tactics cards, in place of a choice from its roster.", together=True
+    )
     squads: Literal["chosen", "random", "affiliated"] = setting(
         "chosen",
         "Squads are chosen from the rosters; or dealt from all the characters, with all the tactics to choose "
@@ -29,7 +33,7 @@ class CrisisOptions(Options):
     )
     secure: str = setting("", "The Secure crisis, in place of the draft.")
     extract: str = setting("", "The Extraction crisis, in place of the draft.")
-    threat: int = setting(0, "The maximum threat; 0 leaves it to the mission.", 0, 40)
+    threat: int = setting(0, "The maximum threat; 0 leaves it to the mission.", 0, 40, plausible=(0, 0))
     layout: str = setting("city", "The rows of `terrain` with this layout are on the table.")
     scatter_terrain: bool = setting(False, "Put the layout's features in random places for each game.")
     draft_priority: Seat = setting("rolled", "Who has priority for the mission and deployment.")
@@ -131,8 +135,8 @@ class CrisisRow(Entry):
 
 
 class RosterRow(Entry):
-    characters: Words = setting(REQUIRED, "Up to 10.")
-    tactics: Words = setting((), "Up to 10.")
+    characters: Words = setting(REQUIRED, "Up to 10.", together=True)
+    tactics: Words = setting((), "Up to 10.", together=True)
     crises: Words = setting(REQUIRED, "Up to 5 of each type.")
 
 

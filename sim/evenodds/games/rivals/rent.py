@@ -108,5 +108,6 @@ def play_kept(s: RivalsState, rules: RivalsRules, seat: int, card: int, log: Log
     """The card is spent even if the rival cancels it."""
     spend_card(s, s.decks, rules.printed, s.hands[seat], card)
     emit(log, Event.PLAYS, seat, card)
+    emit(log, Event.CARD_USED, seat, card)
     push(s, Work.PLAYED, seat).other = card
     contest(s, rival(seat))

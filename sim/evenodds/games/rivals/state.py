@@ -97,6 +97,7 @@ class Event(IntEnum):
     TAKES = auto()
     FREES = auto()
     BROKE = auto()
+    CARD_USED = auto()  # only counted
 
 
 class SpaceRules:

@@ -47,6 +47,7 @@ def draw(s: RivalsState, rules: RivalsRules, seat: int, deck: int, log: Log) -> 
     if card != NO_CARD:
         emit(log, Event.DRAWS, seat, card)
         if not rules.printed.kept_for[card]:
+            emit(log, Event.CARD_USED, seat, card)
             push(s, PROGRAM, seat, rules.printed.program[card])
 
 

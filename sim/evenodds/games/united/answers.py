@@ -117,6 +117,8 @@ def _search(s: UnitedState, rules: UnitedRules, hero: int, card: int, to_hand: b
     redeal_range(player.deck.cards, 0, player.deck.count, cards.next_shuffle(s))
     put_on_top(s, player.hand if to_hand else player.deck, card)
     player.known_bottom, player.known_top = 0, 0 if to_hand else 1
+    if to_hand:
+        cards.count_draw(rules, rules.seat_of[hero], card, log)
     cards.tell(s, rules, log, Event.SEARCHES, hero, card)
 
 
@@ -152,7 +154,7 @@ def _replace_hero(s: UnitedState, rules: UnitedRules, hero: int, row: int, log: 
     figure.row, figure.crisis, figure.arriving, figure.plays_facedown = row, 0, True, False
     clear(player)
     add_hero_cards(s, rules, player.deck, row)
-    deal_hand(s, rules, player, cards.next_shuffle(s))
+    deal_hand(s, rules, rules.seat_of[hero], cards.next_shuffle(s), log)
 
 
 @kernel

@@ -51,11 +51,20 @@ def owner_of(s: UnitedState, rules: UnitedRules, card: int) -> int:
     return owner
 
 
+@inline
+def count_draw(rules: UnitedRules, seat: int, card: int, log: Log) -> None:
+    if wants(log, Event.SPECIAL_DRAWN) and rules.cards[card].special != NONE:
+        emit(log, Event.SPECIAL_DRAWN, seat, rules.cards[card].special)
+
+
 @kernel
-def draw_quietly(s: UnitedState, player: Player, count: int) -> int:
+def draw_quietly(s: UnitedState, rules: UnitedRules, seat: int, count: int, log: Log) -> int:
+    player = s.players[seat]
     count = min(count, player.deck.count)
     for _ in range(count):
-        put_on_top(s, player.hand, draw(player.deck))
+        card = draw(player.deck)
+        put_on_top(s, player.hand, card)
+        count_draw(rules, seat, card, log)
     player.known_top = max(player.known_top - count, 0)
     player.known_bottom = min(player.known_bottom, player.deck.count)
     return count
@@ -64,7 +73,7 @@ def draw_quietly(s: UnitedState, player: Player, count: int) -> int:
 @kernel
 def draw_cards(s: UnitedState, rules: UnitedRules, hero: int, count: int, log: Log) -> None:
     if count > 0:
-        tell(s, rules, log, Event.DRAWS, hero, 0, draw_quietly(s, player_of(s, rules, hero), count))
+        tell(s, rules, log, Event.DRAWS, hero, 0, draw_quietly(s, rules, rules.seat_of[hero], count, log))
 
 
 @kernel

@@ -26,7 +26,6 @@ from evenodds.games.united.state import (
     THREATS,
     Cards,
     Mode,
-    Player,
     Task,
     UnitedRules,
     UnitedState,
@@ -44,14 +43,15 @@ def add_hero_cards(s: UnitedState, rules: UnitedRules, deck: Cards, row: int) ->
 
 
 @kernel
-def deal_hand(s: UnitedState, rules: UnitedRules, player: Player, stream: Stream) -> None:
+def deal_hand(s: UnitedState, rules: UnitedRules, seat: int, stream: Stream, log: Log) -> None:
     """Cards that start in the hand go on top of the shuffled deck."""
+    player = s.players[seat]
     shuffle(player.deck, stream)
     for index in range(player.deck.count - 1, -1, -1):
         special = rules.cards[player.deck.cards[index]].special
         if special != NONE and rules.specials[special].starts_in_hand:
             put_on_top(s, player.deck, take_at(player.deck, index))
-    draw_quietly(s, player, rules.starting_hand)
+    draw_quietly(s, rules, seat, rules.starting_hand, log)
 
 
 @kernel
@@ -65,7 +65,7 @@ def _cast_heroes(s: UnitedState, rules: UnitedRules, log: Log) -> None:
         add_hero_cards(s, rules, player_of(s, rules, hero).deck, row)
         tell(s, rules, log, Event.JOINS, hero, rules.seat_of[hero] + 1)
     for seat in range(rules.seat_of[rules.hero_count - 1] + 1):
-        deal_hand(s, rules, s.players[seat], stream_for(s, HERO_DECKS, seat))
+        deal_hand(s, rules, seat, stream_for(s, HERO_DECKS, seat), log)
     s.standing = (1 << rules.hero_count) - 1
 
 

@@ -64,6 +64,7 @@ class Event(IntEnum):
     SCORES = auto()
     HAND_CARDS = auto()  # this and the next are only tallied, by round
     THREATS_LEFT = auto()
+    SPECIAL_DRAWN = auto()  # only tallied
 
 
 # A Hero is named by `c`, since a seat has three in solo and may replace its own.

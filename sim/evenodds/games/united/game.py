@@ -109,6 +109,7 @@ GAME = Game(
     },
     events=TEMPLATES,
     standing="progress",
+    margin="plans_left",
     factors={
         "hero": Factor(per_seat=True, mixed={"heroes": ()}, table="heroes"),
         "villain": Factor(
@@ -126,15 +127,16 @@ GAME = Game(
         Lever("starting_hand", 2, 5, 1, aim="difficulty"),
     ],
     parts=[
-        Parts("specials", "specials"),
+        Parts("specials", "specials", held="specials_drawn"),
         Parts("locations", "locations"),
         Parts("plans", "plans", drawn=True),
-        Parts("threats", "threats"),
+        Parts("threats", "threats", chosen=False),
         Parts("super_cards", "super_cards"),
     ],
     orders=[Order("initiative", "The team that has the Initiative at the start.")],
     tallies={
         "specials": Tally(Event.SPECIAL, "specials", "Uses of each special."),
+        "specials_drawn": Tally(Event.SPECIAL_DRAWN, "specials", "Draws of a card with each special."),
         "locations": Tally(Event.USES_LOCATION, "locations", "Uses of each Location's effect."),
         "plans": Tally(Event.PLAN, "plans", "Plays of each Master Plan card."),
         "threats": Tally(Event.THREAT_ACTS, "threats", "Times that each Threat took effect."),

@@ -65,7 +65,7 @@ def _draw(s: UnitedState, rules: UnitedRules, frame: Work, log: Log) -> None:
     if player.hand.count + player.deck.count == 0:
         lose(s, rules, Ending.OUT_OF_CARDS)
     elif has(s.standing, hero):
-        cards.draw_quietly(s, player, 1 + bonus)
+        cards.draw_quietly(s, rules, frame.seat, 1 + bonus, log)
     else:
         s.standing |= 1 << hero
         cards.tell(s, rules, log, Event.RECOVERS, hero)

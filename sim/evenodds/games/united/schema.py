@@ -69,7 +69,9 @@ class UnitedOptions(Options):
 
 class HeroEntry(Entry):
     box: str = setting("core", "The box that it comes in, for the option hero_pool.")
-    cards: tuple[str, ...] = setting(REQUIRED, "Each card's symbols, then its special if any: MA, M wings.")
+    cards: tuple[str, ...] = setting(
+        REQUIRED, "Each card's symbols, then its special if any: MA, M wings.", together=True
+    )
 
 
 class SpecialEntry(Part):
