@@ -5,8 +5,8 @@ import pytest
 
 from evenodds.stats import ratings, verdicts
 from evenodds.stats.intervals import Estimate, Moments, critical, wilson
-from evenodds.studies.metrics import products
-from evenodds.studies.study import FIRST_LOOK, LOOK_GROWTH
+from evenodds.studies.shared.metrics import products
+from evenodds.studies.shared.study import FIRST_LOOK, LOOK_GROWTH
 
 TRIALS, PROMISED = 3000, 0.94
 

@@ -17,10 +17,10 @@ from evenodds.runs.folder import MANIFEST, read_manifest, write_atomically
 from evenodds.stats.verdicts import UNDECIDED
 from evenodds.studies.aims import DIFFICULTY, SEATS
 from evenodds.studies.experiment import experiment
-from evenodds.studies.result import Result, percent
 from evenodds.studies.seats import CANNOT_TELL
-from evenodds.studies.study import Study
-from evenodds.studies.verb import RESULT_FILE, Verb, stand_in_notes
+from evenodds.studies.shared.result import Result, percent
+from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.verb import RESULT_FILE, Verb, stand_in_notes
 
 MOST_VERDICTS, MOST_PROBLEMS, STORY_GAMES = 5, 3, 1000
 MANY_UNFINISHED = 0.01

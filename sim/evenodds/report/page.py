@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from evenodds.studies.result import Result
+from evenodds.studies.shared.result import Result
 
 
 @dataclass

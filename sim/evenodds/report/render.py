@@ -15,7 +15,7 @@ from evenodds.engine.game import Observed, Tallied
 from evenodds.errors import slug
 from evenodds.report.page import Page
 from evenodds.runs.setup import restore
-from evenodds.studies.result import Result
+from evenodds.studies.shared.result import Result
 
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 MOST_SHOWN_ROWS, MOST_SHOWN_COLUMNS = 80, 14

@@ -10,7 +10,7 @@ from evenodds.runs import drama
 from evenodds.runs.chunks import Machine
 from evenodds.runs.setup import Setup
 from evenodds.studies.replay import tell
-from evenodds.studies.result import Result
+from evenodds.studies.shared.result import Result
 
 OPENING_LINES, CLOSING_LINES = 160, 80
 

@@ -13,14 +13,14 @@ from evenodds.studies.aims import DIFFICULTY, lever_knobs
 from evenodds.studies.impact import impact, pieces_of
 from evenodds.studies.ladder import ladder
 from evenodds.studies.matchups import matchups
-from evenodds.studies.metrics import parse_metric
 from evenodds.studies.observe import observe
-from evenodds.studies.result import Result, Sheet, cells, percent, triples
 from evenodds.studies.robustness import robustness
 from evenodds.studies.seats import seats
 from evenodds.studies.sensitivity import screen, usual_knobs
-from evenodds.studies.standings import Standings
-from evenodds.studies.study import Study, round_down
+from evenodds.studies.shared.metrics import parse_metric
+from evenodds.studies.shared.result import Result, Sheet, cells, percent, triples
+from evenodds.studies.shared.standings import Standings
+from evenodds.studies.shared.study import Study, round_down
 from evenodds.studies.tune import tune
 
 # Seconds of one job's play, at quick effort.

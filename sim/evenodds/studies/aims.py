@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from evenodds.engine.editing import Change
 from evenodds.errors import InputError, find, match
 from evenodds.runs.setup import Setup, listed
-from evenodds.studies.metrics import Metric, parse_metric, seat_win
-from evenodds.studies.ranges import Knob, knobs_for
-from evenodds.studies.study import Study
-from evenodds.studies.verb import ranged
+from evenodds.studies.shared.metrics import Metric, parse_metric, seat_win
+from evenodds.studies.shared.ranges import Knob, knobs_for
+from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.verb import ranged
 
 SEATS, DIFFICULTY, STRENGTH = "seats", "difficulty", "strength"
 

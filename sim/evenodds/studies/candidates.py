@@ -12,9 +12,9 @@ from evenodds.engine.game import Array
 from evenodds.errors import InputError
 from evenodds.runs.setup import Setup
 from evenodds.studies.aims import Target
-from evenodds.studies.metrics import Measure, Metric
-from evenodds.studies.ranges import Knob
-from evenodds.studies.study import Study
+from evenodds.studies.shared.metrics import Measure, Metric
+from evenodds.studies.shared.ranges import Knob
+from evenodds.studies.shared.study import Study
 
 Point = tuple[float, ...]
 TRIALS_AT_ONCE, FINALISTS, NEWTON_STEPS = 2, 5, 3

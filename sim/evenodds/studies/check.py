@@ -6,9 +6,9 @@ from evenodds.engine.compiling import checking_bounds
 from evenodds.runs.conformance import NonconformingError, check_play, check_repeats
 from evenodds.runs.setup import Setup
 from evenodds.runs.vetting import explained
-from evenodds.studies.result import Result
-from evenodds.studies.study import Study
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.verb import Verb
 
 CHECKED_GAMES = 30
 PROPERTIES = "determinism, legal choices, termination, array bounds and hidden information"

@@ -9,7 +9,7 @@ from evenodds.errors import InputError
 from evenodds.runs.setup import SETUP_KEYS, Setup
 from evenodds.stats import verdicts
 from evenodds.stats.intervals import Estimate
-from evenodds.studies.metrics import (
+from evenodds.studies.shared.metrics import (
     Measure,
     Metric,
     game_metrics,
@@ -17,9 +17,9 @@ from evenodds.studies.metrics import (
     relative_half_width,
     seat_win,
 )
-from evenodds.studies.result import FORMATS, Result, Sheet, cells, spread, triples
-from evenodds.studies.study import Sample, Study
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.result import FORMATS, Result, Sheet, cells, spread, triples
+from evenodds.studies.shared.study import Sample, Study
+from evenodds.studies.shared.verb import Verb
 
 
 def level_metric(setup: Setup, table: str, row: str) -> Metric | None:

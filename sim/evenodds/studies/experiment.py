@@ -15,8 +15,8 @@ from evenodds.runs import catalog
 from evenodds.runs.files.reading import read_toml
 from evenodds.runs.folder import Folder
 from evenodds.runs.setup import Request, listed
-from evenodds.studies.result import Result, Sheet, number
-from evenodds.studies.verb import Verb, drawn_seed, ranged, save
+from evenodds.studies.shared.result import Result, Sheet, number
+from evenodds.studies.shared.verb import Verb, drawn_seed, ranged, save
 
 COMMANDS = (
     "run",

@@ -7,8 +7,8 @@ from evenodds.errors import match
 from evenodds.runs.files.writing import export_content, write_new
 from evenodds.runs.setup import Request
 from evenodds.studies.reference import reference
-from evenodds.studies.result import Result
-from evenodds.studies.verb import SETUP_OPTIONS
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.verb import SETUP_OPTIONS
 
 
 def content(game: Any, **options: Any) -> Any:

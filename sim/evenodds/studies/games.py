@@ -10,8 +10,8 @@ from evenodds.games import built_in_games
 from evenodds.runs import catalog
 from evenodds.runs.setup import Request, Setup
 from evenodds.strategies import strategies_of
-from evenodds.studies.metrics import LENGTHS, RATES, numeric_columns
-from evenodds.studies.result import Result, Sheet
+from evenodds.studies.shared.metrics import LENGTHS, RATES, numeric_columns
+from evenodds.studies.shared.result import Result, Sheet
 
 
 def allowed(field: FieldInfo) -> str:

@@ -19,10 +19,10 @@ from evenodds.runs.setup import Setup, listed
 from evenodds.runs.tables import seat_shares
 from evenodds.stats.intervals import Estimate, Moments
 from evenodds.studies.compare import level_metric
-from evenodds.studies.metrics import Metric, parse_metric, products, seat_win
-from evenodds.studies.result import Result, Sheet, cells, spread, triples
-from evenodds.studies.study import Sample, Study
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.metrics import Metric, parse_metric, products, seat_win
+from evenodds.studies.shared.result import Result, Sheet, cells, spread, triples
+from evenodds.studies.shared.study import Sample, Study
+from evenodds.studies.shared.verb import Verb
 from evenodds.studies.wording import part_name
 
 WITH, WITHOUT, ROUNDS_WITH, ROUNDS_WITHOUT = (1, 2), (3, 4), (5, 0), (6, 0)  # rows of the moments

@@ -14,10 +14,10 @@ from evenodds.runs import catalog
 from evenodds.runs.setup import Setup, listed
 from evenodds.stats import ratings
 from evenodds.stats.intervals import Estimate, critical, wilson
-from evenodds.studies.result import Result, Sheet, cells, percent, spread, triples
-from evenodds.studies.standings import Standings
-from evenodds.studies.study import Sample, Study
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.result import Result, Sheet, cells, percent, spread, triples
+from evenodds.studies.shared.standings import Standings
+from evenodds.studies.shared.study import Sample, Study
+from evenodds.studies.shared.verb import Verb
 
 RUNGS = ("random", "greedy", "heuristic", "search")
 LADDER_GAMES = 10_000

@@ -15,9 +15,9 @@ from evenodds.runs.setup import Setup, listed
 from evenodds.stats import ratings, verdicts
 from evenodds.stats.intervals import Estimate, wilson
 from evenodds.studies.factors import STRATEGY, Axis, Count, plan
-from evenodds.studies.result import Result, Sheet, cells, percent, triples
-from evenodds.studies.study import Sample, Study
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.result import Result, Sheet, cells, percent, triples
+from evenodds.studies.shared.study import Sample, Study
+from evenodds.studies.shared.verb import Verb
 
 MATCHUP_GAMES = 200_000
 

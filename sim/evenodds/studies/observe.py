@@ -2,9 +2,9 @@
 
 from evenodds.engine.game import Observed
 from evenodds.runs.chunks import tallies_of
-from evenodds.studies.result import Result, Sheet
-from evenodds.studies.study import Study
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.result import Result, Sheet
+from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.verb import Verb
 
 OBSERVED_GAMES = 20_000
 

@@ -18,9 +18,9 @@ from evenodds.runs.runner import Runner
 from evenodds.runs.setup import Request, Setup, restore
 from evenodds.runs.tables import ending_names, to_arrow
 from evenodds.runs.vetting import explained
-from evenodds.studies.result import Result
-from evenodds.studies.study import MAX_GAMES, MAX_SEED
-from evenodds.studies.verb import SETUP_OPTIONS, drawn_seed, stand_in_notes, whole
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.study import MAX_GAMES, MAX_SEED
+from evenodds.studies.shared.verb import SETUP_OPTIONS, drawn_seed, stand_in_notes, whole
 
 
 class Replay(Result):

@@ -14,10 +14,10 @@ from evenodds.runs.setup import Setup
 from evenodds.stats.intervals import Estimate
 from evenodds.stats.verdicts import UNDECIDED
 from evenodds.studies.games import typed
-from evenodds.studies.ranges import tidy
-from evenodds.studies.result import Result, Sheet, cells, percent, triples
-from evenodds.studies.standings import Standings
-from evenodds.studies.study import Study
+from evenodds.studies.shared.ranges import tidy
+from evenodds.studies.shared.result import Result, Sheet, cells, percent, triples
+from evenodds.studies.shared.standings import Standings
+from evenodds.studies.shared.study import Study
 
 STAND_IN_SETS = 100
 USUAL_RANGE = (0.5, 1.5)

@@ -11,10 +11,10 @@ from evenodds.runs.chunks import Batch, tallies_of
 from evenodds.runs.folder import stored_games
 from evenodds.runs.runner import Runner
 from evenodds.runs.tables import to_frame
-from evenodds.studies.result import Result, Sheet, number, percent, plain, spread, triples
-from evenodds.studies.standings import Standings
-from evenodds.studies.study import Sample, Study
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.result import Result, Sheet, number, percent, plain, spread, triples
+from evenodds.studies.shared.standings import Standings
+from evenodds.studies.shared.study import Sample, Study
+from evenodds.studies.shared.verb import Verb
 
 if TYPE_CHECKING:
     import pandas as pd

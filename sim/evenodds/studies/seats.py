@@ -3,12 +3,12 @@
 from evenodds.charts import Chart
 from evenodds.stats import verdicts
 from evenodds.stats.intervals import Estimate
-from evenodds.studies.metrics import Measure, Metric
-from evenodds.studies.result import Result, Sheet, cells, percent, spread, triples
 from evenodds.studies.run import play
-from evenodds.studies.standings import Standings
-from evenodds.studies.study import Sample, Study, round_down
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.metrics import Measure, Metric
+from evenodds.studies.shared.result import Result, Sheet, cells, percent, spread, triples
+from evenodds.studies.shared.standings import Standings
+from evenodds.studies.shared.study import Sample, Study, round_down
+from evenodds.studies.shared.verb import Verb
 
 CANNOT_TELL = (
     "For the retail game we cannot tell without the real values: the stand-ins were chosen to be winnable."

@@ -11,12 +11,12 @@ from evenodds.errors import InputError
 from evenodds.runs.chunks import Batch
 from evenodds.runs.setup import Setup
 from evenodds.stats.intervals import Estimate
-from evenodds.studies.metrics import Measure, Metric, parse_metric
-from evenodds.studies.ranges import Knob, parse_knobs
-from evenodds.studies.result import FORMATS, Result, Sheet, cells, triples
 from evenodds.studies.robustness import USUAL_RANGE, plausible, robustness
-from evenodds.studies.study import Study
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.metrics import Measure, Metric, parse_metric
+from evenodds.studies.shared.ranges import Knob, parse_knobs
+from evenodds.studies.shared.result import FORMATS, Result, Sheet, cells, triples
+from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.verb import Verb
 
 TRAJECTORIES, LEVELS = 12, 4
 JUMP = LEVELS / (2 * (LEVELS - 1))  # of a range, in one Morris step

@@ -9,12 +9,12 @@ from evenodds.engine.editing import Change, parse_changes
 from evenodds.errors import InputError
 from evenodds.stats.intervals import Estimate
 from evenodds.studies.compare import default_metric
-from evenodds.studies.metrics import SEAT, Measure, Metric, relative_half_width
-from evenodds.studies.ranges import current_value, grid_values
-from evenodds.studies.result import FORMATS, Result, Sheet, cells, triples
-from evenodds.studies.standings import Standings
-from evenodds.studies.study import Sample, Study
-from evenodds.studies.verb import Verb
+from evenodds.studies.shared.metrics import SEAT, Measure, Metric, relative_half_width
+from evenodds.studies.shared.ranges import current_value, grid_values
+from evenodds.studies.shared.result import FORMATS, Result, Sheet, cells, triples
+from evenodds.studies.shared.standings import Standings
+from evenodds.studies.shared.study import Sample, Study
+from evenodds.studies.shared.verb import Verb
 
 MOST_POINTS = 10_000
 SECONDS_PER_POINT = 0.005  # to pack it

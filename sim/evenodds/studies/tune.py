@@ -20,12 +20,12 @@ from evenodds.stats import verdicts
 from evenodds.stats.intervals import Estimate, critical
 from evenodds.studies.aims import STRENGTH, Target, lever_knobs, parse_targets
 from evenodds.studies.candidates import FINAL_GAMES, FINALISTS, NEWTON_STEPS, Point, Search
-from evenodds.studies.metrics import Measure, Metric
-from evenodds.studies.ranges import Knob, parse_knobs
-from evenodds.studies.result import FORMATS, Result, Sheet, cells, triples
-from evenodds.studies.standings import Standings
-from evenodds.studies.study import Study
-from evenodds.studies.verb import Verb, whole
+from evenodds.studies.shared.metrics import Measure, Metric
+from evenodds.studies.shared.ranges import Knob, parse_knobs
+from evenodds.studies.shared.result import FORMATS, Result, Sheet, cells, triples
+from evenodds.studies.shared.standings import Standings
+from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.verb import Verb, whole
 from evenodds.studies.wording import changes_told
 
 TRIALS, MOST_TRIALS, MOST_NEWTON_KNOBS = 30, 10_000, 12

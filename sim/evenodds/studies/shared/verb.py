@@ -18,8 +18,8 @@ from evenodds.errors import InputError, match
 from evenodds.runs.folder import Folder
 from evenodds.runs.runner import Runner
 from evenodds.runs.setup import Request, Setup, listed
-from evenodds.studies.result import Result, plain
-from evenodds.studies.study import MAX_GAMES, MAX_MINUTES, MAX_SEED, Study
+from evenodds.studies.shared.result import Result, plain
+from evenodds.studies.shared.study import MAX_GAMES, MAX_MINUTES, MAX_SEED, Study
 
 SETUP_OPTIONS = ("players", "preset", "set", "strategy", "content", "deck", "roster", "substitute")
 RUN_OPTIONS = ("games", "seed", "jobs", "backend", "scheduler", "out", "progress", "max_minutes", "chunk")

@@ -12,8 +12,8 @@ from evenodds.runs.setup import Setup
 from evenodds.runs.tables import ending_names, side_shares
 from evenodds.stats import verdicts
 from evenodds.stats.intervals import Estimate, critical, quantile, wilson
-from evenodds.studies.result import Sheet, cells, percent, triples
-from evenodds.studies.study import Study
+from evenodds.studies.shared.result import Sheet, cells, percent, triples
+from evenodds.studies.shared.study import Study
 
 MOST_BARS = 60
 

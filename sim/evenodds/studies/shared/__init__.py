@@ -1,0 +1,1 @@
+"""What the questions share: playing, measuring, judging and conditions."""
