@@ -70,8 +70,8 @@ ANY_GAME = {"game": Annotated[str | None, typer.Argument(metavar="[GAME]")]}
 LARGE = {**o.STUDY, **o.LIMIT}
 
 _command("games", "What can I simulate, and with which options?", {**ANY_GAME, **o.SETUP}, {})
-_command("run", "Who wins, how often, and how long does it take?", o.STUDY, table=False)
-_command("seats", "Does turn order matter?", o.STUDY, table=False)
+_command("run", "Who wins, how often, and how long does it take?", LARGE, table=False)
+_command("seats", "Does turn order matter?", {**o.UNDER, **LARGE}, table=False)
 _command(
     "replay",
     "What happened in that game?",
@@ -79,14 +79,19 @@ _command(
     _argument("game", "GAME|DIR"),
 )
 _command("ladder", "How much does skill matter?", LARGE)
-_command("matchups", "Which hero, squad or scenario is too strong?", {**o.FACTORS, **LARGE})
-_command("compare", "What does this change do?", {**o.CHANGE, **o.METRIC, **o.STUDY})
+_command(
+    "matchups", "Which hero, squad or scenario is too strong?", {**o.FACTORS, **o.PAIRS, **o.UNDER, **LARGE}
+)
+_command("compare", "What does this change do?", {**o.CHANGE, **o.METRIC, **o.UNDER, **LARGE})
 _command("sweep", "How does balance move with this number?", {**o.GRID, **o.METRIC, **LARGE})
 _command("sensitivity", "Which numbers matter at all?", {**o.RANGES, **o.METRIC, **LARGE})
-_command("impact", "What is each card or power worth?", {**o.PARTS, **o.METRIC, **LARGE})
+_command("impact", "What is each card or power worth?", {**o.PARTS, **o.PAIRS, **o.METRIC, **LARGE})
 _command(
-    "tune", "Which values make it fair, or as hard as I want?", {**o.RANGES, **o.TUNING, **o.METRIC, **LARGE}
+    "tune",
+    "Which values make it fair, or as hard as I want?",
+    {**o.RANGES, **o.TUNING, **o.UNDER, **o.METRIC, **LARGE},
 )
+_command("observe", "How often does each thing happen?", LARGE)
 _command(
     "report",
     "All of that, as a page for a designer.",
@@ -96,7 +101,7 @@ _command(
 _command(
     "experiment",
     "Run a saved list of studies.",
-    {**o.GAMES, **o.SEED, **o.OUT, **o.MACHINE},
+    {**o.GAMES, **o.SEED, **o.OUT, **o.MACHINE, **o.SPEEDS},
     _argument("file", "FILE.toml"),
 )
 _command(

@@ -35,34 +35,52 @@ GAMES = {
         str, "N", "Games for each variant, as 5000 or 1e6. By default, what suits the game's speed."
     )
 }
+SPEEDS = {
+    "speeds": _one(str, "N,...", "Games a second to plan by, in place of timing them, as in 'To repeat'.")
+}
 RUNNING = {
     **GAMES,
     **SEED,
     **OUT,
     **MACHINE,
     "chunk": _one(str, "N", "Games per task. Results do not depend on it."),
+    **SPEEDS,
 }
 JUDGING = {
     "tolerance": _one(
-        str, "POINTS", "A gap that does not matter (2). Without --games, play until the verdict is known."
+        str,
+        "POINTS",
+        "A gap that does not matter (2; less with over four sides). Without --games, play until the verdict is known.",
     ),
     "precision": _one(str, "POINTS", "Play until every interval is this narrow. --games is then the cap."),
     "band": _one(str, "LOW:HIGH", "The win rate wanted of a co-operative game, in percent (40:70)."),
 }
 LIMIT = {"max_minutes": _one(str, "N", "Refuse a study that would take longer (60).")}
-METRIC = {"metric": _one(str, "METRIC", "What to measure: win:seat=1, win:hero=hulk, rounds, ...")}
+METRIC = {
+    "metric": _one(str, "METRIC", "What to measure: win:seat=1, win:hero=hulk, rounds:p90, margin, ...")
+}
 STUDY = {**SETUP, **RUNNING, **JUDGING}
 
 INDEX = {"index": _one(str, "K", "The game's row in the run, from 0.")}
 CHANGE = {
     "change": _many("KEY=VALUE", "The change to test; also players, preset, strategy, content, deck.1.")
 }
-GRID = {"vary": _many("KEY=A,B,C", "The values to try, or LOW:HIGH:STEP. Give one key or two.")}
+GRID = {
+    "vary": _many(
+        "KEY=A,B,C", "The values to try, or LOW:HIGH:STEP; lists go in [brackets]. Give one key or two."
+    )
+}
 RANGES = {"vary": _many("KEY=LOW:HIGH[:STEP]", "A value to move, and its range.")}
 FACTORS = {
     "factor": _many("NAME", "What to rate. Give two to cross them."),
     "level": _many("NAME", "Only these levels."),
 }
+UNDER = {
+    "under": _many(
+        "WHAT", "Other conditions: all, skill, players, rulings, stand-ins, or your own KEY=VALUE."
+    )
+}
+PAIRS = {"pairs": Annotated[bool | None, Option("--pairs", help="Also rate each pair, for its synergy.")]}
 PARTS = {"part": _many("TABLE[.ROW]", "Only these parts; wildcards are allowed.")}
 TUNING = {
     "target": _many("METRIC=VALUE", "Or 'seats' (the default), a factor such as 'hero', or 'strength'."),

@@ -92,6 +92,18 @@ class Parts:
     held: str | None = None  # a tally of its draws, where a draw is not always a use
     chosen: bool = True  # its use is a player's choice, so that one side can be denied it
 
+    def reported(
+        self, tally: str | None, row: str, game: "Game", content: Any, names: Names
+    ) -> tuple[int, int] | None:
+        """The kind of event that a tally counts, and the row's number in it."""
+        if not tally:
+            return None
+        event, bins = game.tallies[tally].event, game.tallies[tally].bins
+        known = list(names[bins] if isinstance(bins, str) else content.table(self.table))
+        return next(
+            ((event, known.index(each)) for each in (f"{self.table}.{row}", row) if each in known), None
+        )
+
 
 @dataclass(frozen=True)
 class Order:

@@ -21,6 +21,7 @@ from evenodds.errors import InputError, match
 
 CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 5)
 NO_ANSWER = -1
+WITHOUT = "without"
 _numbers = itertools.count(1)
 
 
@@ -30,16 +31,22 @@ class Player:
     strategy: Strategy
     values: Mapping[str, float] = field(default_factory=dict)
     findable: bool = True  # by its name, from another process
+    without: str = ""  # a part, as TABLE.ROW, that it is denied
 
     def __str__(self) -> str:
-        given = ",".join(f"{name}={value:.12g}" for name, value in self.values.items())
+        items = [f"{name}={value:.12g}" for name, value in self.values.items()]
+        given = ",".join(items + [f"{WITHOUT}={self.without}"] * bool(self.without))
         return f"{self.name}{',' if '.py:' in self.name else ':'}{given}" if given else self.name
 
     def tuned(self, given: Mapping[str, Any]) -> "Player":
         """The same player with more of its parameters set."""
         declared, values = self.strategy.parameters, dict(self.values)
+        without = self.without
         for given_name, text in given.items():
-            name = match(given_name, declared, f"parameter of {self.name}")
+            name = match(given_name, [*declared, WITHOUT], f"parameter of {self.name}")
+            if name not in declared:
+                without = str(text).strip()
+                continue
             limits = declared[name]
             try:
                 value = float(text)
@@ -52,7 +59,7 @@ class Player:
             if limits.whole and value != int(value):
                 raise InputError(f"{self.name}: {name} must be a whole number, not {text}.")
             values[name] = int(value) if limits.whole else value
-        return replace(self, values=values)
+        return replace(self, values=values, without=without)
 
     def equip(self, rules: Any, mind: Any, scratch: Any) -> object:
         """Write the parameters into a mind, and let the strategy prepare its scratch."""

@@ -1,45 +1,48 @@
 """The studies behind a designer's report, each within its share of the time."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
-from evenodds.charts import Chart
 from evenodds.errors import InputError
-from evenodds.runs.setup import Setup
-from evenodds.stats.verdicts import UNDECIDED
-from evenodds.strategies import strategies_of
-from evenodds.studies.aims import DIFFICULTY, lever_knobs
-from evenodds.studies.impact import impact, pieces_of
+from evenodds.studies import impact, matchups, seats, sensitivity
 from evenodds.studies.ladder import ladder
-from evenodds.studies.matchups import matchups
 from evenodds.studies.observe import observe
-from evenodds.studies.robustness import robustness
-from evenodds.studies.seats import seats
-from evenodds.studies.sensitivity import screen, usual_knobs
-from evenodds.studies.shared.metrics import parse_metric
-from evenodds.studies.shared.result import Result, Sheet, cells, percent, triples
-from evenodds.studies.shared.standings import Standings
-from evenodds.studies.shared.study import Study, round_down
-from evenodds.studies.tune import tune
+from evenodds.studies.shared.aims import SEATS, Aim, named_aim
+from evenodds.studies.shared.conditions import SKILL, casual, conditions
+from evenodds.studies.shared.finding import Finding
+from evenodds.studies.shared.levels import rate_levels
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.screening import screen, usual_knobs
+from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.trials import Question, Trial, try_verdict
+from evenodds.studies.shared.turn_order import turn_order
+from evenodds.studies.shared.worth import by_user, pieces_of, value_parts
 
 # Seconds of one job's play, at quick effort.
 SECONDS = {
-    "seats": 6,
-    "skill": 12,
-    "table": 4,
-    "factors": 14,
-    "parts": 14,
-    "ladder": 8,
-    "robustness": 8,
-    "numbers": 6,
-    "fix": 3,
-    "tallies": 2,
+    "seats": 5,
+    "conditions": 9,
+    "factors": 12,
+    "factors' conditions": 6,
+    "parts": 11,
+    "parts' conditions": 3,
+    "ladder": 4,
+    "numbers": 4,
+    "a fix": 6,
+    "the fixes together": 2,
+    "the fixes' conditions": 5,
+    "tallies": 1.5,
 }
 EFFORTS = {"quick": 1, "standard": 8, "thorough": 50}
-CASUAL = "heuristic:mistakes=0.2"
-FEWEST_SEARCH_GAMES, FEWEST_ITERATIONS, FEWEST_TO_SCREEN, SKILL_GAMES = 100, 16, 200, 100_000
-QUICK_TRIALS, QUICK_SETS, QUICK_PATHS = 8, 24, 6
+HEADLINED_FACTORS, FEWEST_TO_SCREEN = 2, 200
+QUICK_SETS, USUAL_SETS, QUICK_PATHS = 4, 48, 6
+
+
+class Headline(NamedTuple):
+    finding: Finding
+    trial: Trial | None
+    result: Result
+    aim: Aim | None = None  # if it is a problem when it misses its band
 
 
 class Survey:
@@ -51,119 +54,86 @@ class Survey:
             EFFORTS[effort],
         )
         self.undecided: list[str] = []
-        self.seats = seats.within(replace(self.part("seats"), stores_rows=True), table=False)
-        self.search = self._affordable_search()
+        self.judged = seats.judge(replace(self.part("seats"), stores_rows=True), table=False)
+        study.shared.baseline[self.setup.identity] = self.judged.standings.sums
+        self.conditions = conditions(self.part("conditions"), sets=QUICK_SETS if self.quick else USUAL_SETS)
+        self.undecided += self.conditions.left_out
 
-    def part(self, name: str, share: float = 1, setup: Setup | None = None) -> Study:
+    def part(self, name: str, share: float = 1) -> Study:
         self.study.runner.progress.label = f"Studying {name}"
-        return self.study.on(setup, seconds=SECONDS[name] * self.scale * share, usual_scale=self.scale)
+        return self.study.on(seconds=SECONDS[name] * self.scale * share, usual_scale=self.scale)
 
-    def _affordable_search(self) -> list[str]:
-        """`search` at the strength that the time allows. A decision costs about iterations times depth."""
-        usual = strategies_of(self.setup.game)["search"].parameters
-        decisions = self.seats.data["decisions"] / self.seats.data["games"]
-        depth = max(min(usual["depth"].default * 1.5, decisions / 2), 1)
+    def _tried(self, name: str, question: Question, finding: Finding) -> Trial:
+        return try_verdict(self.part(name), question, finding, self.conditions)
 
-        def pick() -> int:
-            each = self.study.runner.seconds_per_game(self.setup.played_by(["heuristic"])) * depth
-            return min(
-                round_down(SECONDS["skill"] * self.scale / 2 / FEWEST_SEARCH_GAMES / each),
-                int(usual["iterations"].default),
-            )
+    def turn_order(self) -> Headline:
+        finding = self.judged.finding
+        trial = self._tried("conditions", turn_order, finding)
+        return Headline(finding, trial, seats.told(self.judged, trial), named_aim(self.setup, SEATS))
 
-        iterations = self.study.remembered(pick)
-        if iterations < FEWEST_ITERATIONS or self.study.runner.backend.name == "cuda":
-            self.undecided.append("how stronger players would do, as search is too slow for this effort")
-            return []
-        return ["search" if iterations == usual["iterations"].default else f"search:iterations={iterations}"]
-
-    def _judge_each(self, name: str, column: str, setups: dict[str, Setup]) -> Result:
-        rows: list[dict[str, Any]] = []
-        series, found, band = {}, [], None
-        for label, setup in setups.items():
-            study = self.part(name, 1 / len(setups), setup)
-            sample = study.sample([study.batch([setup])], study.size(1, SKILL_GAMES))
-            standings = Standings(setup, sample.sums[0])
-            z = sample.z(standings.comparisons)
-            series[label], band = standings.judged(z), standings.band(study)
-            found.append("stand-ins only" if setup.circular else standings.verdict(study, z))
-            fair = {"fair": standings.fair} if setup.competitive else {}
-            rows.append(
-                {
-                    column: label,
-                    "games": sample.games,
-                    **cells(series[label][0], "seat_1"),
-                    **fair,
-                    "verdict": found[-1],
-                }
-            )
-        who = "The team" if len(self.setup.sides) == 1 else "Seat 1"
-        told = "; ".join(f"{percent(row['seat_1'])} with {row[column]} ({row['verdict']})" for row in rows)
-        sheet = Sheet(f"{who} by {column}", rows, {"seat_1": "percent", "fair": "percent"})
-        result = Result(f"{who} wins {told}.", {"verdicts": found}, {"rows": sheet})
-        ends = " to ".join(percent(pick(row["seat_1"] for row in rows)) for pick in (min, max))
-        if column == "skill" and band:
-            names = [f"Seat {seats[0] + 1}" for seats in self.setup.sides]
-            points = {label: triples(each) for label, each in series.items()}
-            result.charts.append(
-                Chart(
-                    "intervals",
-                    f"Seat 1 wins from {ends}, by the players' skill",
-                    list(names),
-                    points,
-                    "Share of wins (%)",
-                    percent=True,
-                    band=list(band),
-                )
-            )
-        return result
-
-    def by_skill(self) -> list[Result]:
-        levels = {
-            "random play": "random",
-            "casual play": CASUAL,
-            "practised play": "heuristic",
-            **dict(zip(["look-ahead play"], self.search, strict=False)),
-        }
-        setups = {label: self.setup.played_by([strategy]) for label, strategy in levels.items()}
-        return [self._judge_each("skill", "skill", setups)] if self.setup.competitive else []
-
-    def by_table_size(self) -> list[Result]:
-        setups = {}
-        for count in range(1, 9) if len(self.setup.lineup) == 1 else ():
-            try:
-                setups[f"{count} player{'s' * (count > 1)}"] = self.setup.changed({"players": count})
-            except InputError:  # a size that this game or set-up does not allow
-                continue
-        return [self._judge_each("table", "players", setups)] if len(setups) > 1 else []
-
-    def factors(self) -> list[Result]:
-        names = list(self.setup.game.factors)
-        by_game = [name for name in names if not self.setup.game.factors[name].per_seat]
+    def factors(self) -> list[Headline]:
+        """Each factor alone and, in a co-operative game, a table of two."""
+        declared = {name: each for name, each in self.setup.game.factors.items() if each.reported}
+        by_game = [name for name, each in declared.items() if not each.per_seat]
         grid = (
             []
-            if self.setup.competitive or len(names) < 2
-            else [by_game[:2] if len(by_game) > 1 else names[:2]]
+            if self.setup.competitive or len(declared) < 2
+            else [(by_game if len(by_game) > 1 else [*declared])[:2]]
         )
-        found, asked = [], [[name] for name in names] + grid
-        for factor in asked:
+        found, asked = list[Headline](), [[name] for name in declared] + grid
+        for names in asked:
+            study = self.part("factors", 1 / len(asked))
             try:
-                found.append(matchups.within(self.part("factors", 1 / len(asked)), factor))
+                rated = rate_levels(study, names)
             except InputError as error:
-                self.undecided.append(f"wins by {' and '.join(factor)} ({str(error).rstrip('.')})")
+                self.undecided.append(f"wins by {' and '.join(names)} ({str(error).rstrip('.')})")
+                continue
+            aim, trial = named_aim(self.setup, names[0]), None
+            # Villains and levels of difficulty are meant to differ.
+            should_be_even = len(names) == 1 and (self.setup.competitive or declared[names[0]].per_seat)
+            if len(names) == 1 and (
+                len(found) < HEADLINED_FACTORS or (should_be_even and rated.finding.standing.outside)
+            ):
+
+                def question(other: Study, names: list[str] = names) -> Finding:
+                    return rate_levels(other, names).finding
+
+                trial = self._tried("factors' conditions", question, rated.finding)
+            found.append(
+                Headline(
+                    rated.finding, trial, matchups.told(study, rated, trial), aim if should_be_even else None
+                )
+            )
         return found
 
-    def parts(self) -> list[Result]:
-        return [impact.within(self.part("parts"))] if pieces_of(self.setup) else []
+    def parts(self) -> list[Headline]:
+        study = self.part("parts")
+        if not (pieces := pieces_of(self.setup)):
+            return []
+        finding, valued = value_parts(study, by_user(study, pieces))
+        trial = None
+        if finding.standing.outside:
+            top = next(each.piece for each in valued if each.reading is finding.lead)
+
+            def question(other: Study) -> Finding:
+                if top.denied is not None and top.denied >= len(other.setup.sides):
+                    raise InputError("this table has no such side.")
+                return value_parts(other, [top])[0]
+
+            trial = self._tried("parts' conditions", question, finding)
+        return [Headline(finding, trial, impact.told(finding, valued, trial))]
 
     def ladder(self) -> Result:
+        """The user's own strategy is a rung too."""
+        setup = self.setup
+        skills = [each.setup for each in self.conditions.each if each.kind == SKILL]
+        rungs = [setup.played_by(["random"]), casual(setup.played_by(["heuristic"])), setup, *skills]
+        players = {str(player): player for each in rungs for player in each.lineup}
+        own_casual = {str(player) for player in casual(setup).lineup if player.name != "heuristic"}
+        own_casual -= set(map(str, setup.lineup))
         return ladder.within(
-            self.part("ladder" if self.setup.competitive else "skill"),
-            ["random", CASUAL, "heuristic", *self.search],
+            self.part("ladder"), [player for name, player in players.items() if name not in own_casual]
         )
-
-    def robustness(self) -> Result:
-        return robustness(self.part("robustness"), *[QUICK_SETS] * self.quick)
 
     def numbers(self) -> list[Result]:
         study, knobs = self.part("numbers"), usual_knobs(self.setup)
@@ -172,23 +142,13 @@ class Survey:
         if not study.games and study.size((len(knobs) + 1) * QUICK_PATHS) < FEWEST_TO_SCREEN:
             self.undecided.append("which numbers matter most")
             return []
-        return [screen(study, knobs, parse_metric(self.setup, None), *[QUICK_PATHS] * self.quick)]
+        try:
+            found = screen(study, knobs, sensitivity.usual_metric(study), *[QUICK_PATHS] * self.quick)
+        except InputError:  # too few of the paths are legal games
+            self.undecided.append("which numbers matter most")
+            return []
+        return [sensitivity.told(found)]
 
     def tallies(self) -> list[Result]:
         game = self.setup.game
         return [observe.within(self.part("tallies"))] if game.pictures and self.setup.reference else []
-
-    def fix(self, aims: Sequence[str]) -> Result | None:
-        """The game's levers, tuned and confirmed; None where it has none for this."""
-        factor = None if aims[0] == DIFFICULTY else self.setup.game.factors.get(aims[0])
-        setup = self.setup.changed(factor.mixed or {}, by_user=False) if factor else self.setup
-        if (factor and not (setup.competitive and aims[0] in setup.game.columns)) or not lever_knobs(
-            setup, aims
-        ):
-            return None
-        result = tune.within(
-            self.part("fix", setup=setup), target=list(aims), trials=QUICK_TRIALS if self.quick else None
-        )
-        if result.data["improved"] and result.data["verdict"] == UNDECIDED:
-            self.undecided.append(f"whether the fix for {aims[0]} is enough")
-        return result

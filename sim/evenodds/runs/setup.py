@@ -17,6 +17,7 @@ from evenodds.errors import InputError, squash
 from evenodds.runs import catalog
 from evenodds.runs.files.reading import located, read_content
 from evenodds.shell import joined
+from evenodds.strategies.denial import denied
 
 LISTS = ("deck", "roster")
 SETUP_KEYS = ("preset", "strategy", "content", *LISTS)  # keys of `--change` that are not content
@@ -128,8 +129,16 @@ class Setup:
         return int(self.content.options.players)
 
     @property
-    def players(self) -> tuple[Player, ...]:
+    def by_seat(self) -> tuple[Player, ...]:
         return self.lineup if len(self.lineup) > 1 else self.lineup * self.seats
+
+    @cached_property
+    def players(self) -> tuple[Player, ...]:
+        """By seat, as they play."""
+        return tuple(
+            denied(self.game, self.content, self.names, each) if each.without else each
+            for each in self.by_seat
+        )
 
     @cached_property
     def sides(self) -> list[list[int]]:
@@ -184,7 +193,7 @@ class Setup:
 
     def _with_strategy(self, path: list[str], value: Any) -> "Setup":
         seat = self.seat_number(path.pop(0)) if path and path[0].isdecimal() else None
-        players = self.lineup if seat is None else self.players
+        players = self.lineup if seat is None else self.by_seat
         return self.played_by(
             [
                 player if seat not in (None, index) else player.tuned({path[0]: value}) if path else value

@@ -1,11 +1,11 @@
 """Ratings on the Elo scale, and tiers."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from evenodds.stats.intervals import Array, Estimate
+from evenodds.stats.verdicts import Band, Place, place
 
 ELO = 400 / math.log(10)
 PRIOR_GAMES = 0.5  # each way, for each pair that met: keeps a clean sweep finite
@@ -19,8 +19,12 @@ def elo(share: float, fair: float) -> float:
     return ELO * math.log(share / (1 - share) * (1 - fair) / fair)
 
 
-def against_field(share: Estimate, fair: float) -> Estimate:
-    return Estimate(elo(share.value, fair), elo(share.low, fair), elo(share.high, fair))
+def against_field(share: Estimate, fair: Band) -> Estimate:
+    """In whole points."""
+    low, high = elo(share.low, fair.centre + fair.slack), elo(share.high, fair.centre - fair.slack)
+    return Estimate(
+        float(round(elo(share.value, fair.centre))), float(math.floor(low)), float(math.ceil(high))
+    )
 
 
 def bradley_terry(wins: Array, z: float) -> list[Estimate]:
@@ -42,14 +46,9 @@ def bradley_terry(wins: Array, z: float) -> list[Estimate]:
     ]
 
 
-def tiers(shares: Sequence[Estimate], fair: float, tolerance: float) -> list[str]:
-    """B unless the whole interval is outside the tolerance (A, C), or outside three times it (S, D)."""
+def tier(share: Estimate, fair: Band, tolerance: float) -> str:
+    """B unless the whole interval is outside the band (A, C), or two more tolerances beyond it (S, D)."""
     top, high, level, low, bottom = TIERS
-    return [
-        top if each.low > fair + 3 * tolerance
-        else high if each.low > fair + tolerance
-        else bottom if each.high < fair - 3 * tolerance
-        else low if each.high < fair - tolerance
-        else level
-        for each in shares
-    ]  # fmt: skip
+    wide = fair._replace(low=fair.low - 2 * tolerance, high=fair.high + 2 * tolerance)
+    far, near = {Place.ABOVE: top, Place.BELOW: bottom}, {Place.ABOVE: high, Place.BELOW: low}
+    return far.get(place(share, wide)) or near.get(place(share, fair), level)

@@ -10,13 +10,18 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from evenodds.engine.editing import parse_changes
 from evenodds.errors import InputError, find, match, slug, squash
 from evenodds.runs import catalog
 from evenodds.runs.files.reading import read_toml
 from evenodds.runs.folder import Folder
 from evenodds.runs.setup import Request, listed
-from evenodds.studies.shared.result import Result, Sheet, number
-from evenodds.studies.shared.verb import Verb, drawn_seed, ranged, save
+from evenodds.shell import joined, option_words
+from evenodds.studies.shared.ranges import grid_text, grid_values
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.sheets import Sheet
+from evenodds.studies.shared.verb import Verb, drawn_seed, ranged, save, speeds_text
+from evenodds.studies.wording.numbers import number
 
 COMMANDS = (
     "run",
@@ -32,6 +37,7 @@ COMMANDS = (
     "observe",
 )
 PATHS = ("content", "deck", "roster")
+CHANGES = ("change", "vary", "under")  # whose keys may be those of PATHS, or a strategy
 MAX_STUDIES = 500
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
@@ -72,6 +78,34 @@ def verb(command: str) -> Verb:
 
 def _beside(file: Path, value: Any) -> Any:
     return str(file.parent / value) if isinstance(value, str) else value
+
+
+def _strategy_beside(file: Path, value: Any) -> Any:
+    return (
+        _beside(file, value.strip())
+        if isinstance(value, str) and re.search(r"\.py\s*(:|$)", value)
+        else value
+    )
+
+
+def _changes_beside(file: Path, given: Any, *, several: bool) -> Any:
+    """Changes, with every path in them relative to the file. With `several`, a value lists them."""
+    found, any_moved = [], False
+    for each in parse_changes(given) if isinstance(given, dict) else listed(given):
+        change = parse_changes([each])[0] if "=" in str(each) else None
+        head = change.key.lower().partition(".")[0] if change else ""
+        if change and head in (*PATHS, "strategy"):
+            move = _beside if head in PATHS else _strategy_beside
+            values = grid_values(None, change) if several else [change.value]
+            if (moved := [move(file, value) for value in values]) != values:
+                change = change._replace(value=grid_text(moved) if several else moved[0])
+                any_moved = True
+        found.append(change or each)
+    if not any_moved:
+        return given
+    if isinstance(given, dict):
+        return {each.key + each.operator.rstrip("="): each.value for each in found}
+    return list(map(str, found))
 
 
 def _flat(value: Any, prefix: str = "") -> dict[str, Any]:
@@ -118,11 +152,14 @@ def _step(file: Path, given: dict[str, Any]) -> Step:
         # Where results go, and what runs where, is for whoever runs the file to say.
         allowed = [name for name in verb(step.command).options if name not in ("out", "write", "scheduler")]
         name = match(key, allowed, f"option of {step.command}")
+        value = _flat(value) if isinstance(value, dict) else value
         if name in PATHS:
             value = [_beside(file, each) for each in listed(value)]
-        elif name == "strategy":
-            value = [_beside(file, each) if ".py" in str(each) else each for each in listed(value)]
-        options[name] = _flat(value) if isinstance(value, dict) else value
+        elif name in ("strategy", "level"):
+            value = [_strategy_beside(file, each) for each in listed(value)]
+        elif name in CHANGES:
+            value = _changes_beside(file, value, several=step.command == "sweep")
+        options[name] = value
     for text in step.expect:
         if not EXPECTATION.fullmatch(text):
             raise InputError(f"cannot read the expectation {text!r}. Write it as in 'win_rate <= 27%'.")
@@ -157,18 +194,21 @@ def _met(result: Result, text: str) -> tuple[bool, str]:
 
 def experiment(file: Any, **given: Any) -> Experiment:
     """Run each study of the file. `result.failed` is true if an expectation is not met."""
-    known = ("games", "seed", "out", "jobs", "backend", "scheduler", "progress")
+    known = ("games", "seed", "out", "jobs", "backend", "scheduler", "progress", "speeds")
     options = {
         match(name, known, "option of experiment"): value
         for name, value in given.items()
         if value is not None
     }
     (title, steps), out = read_steps(Path(file)), options.pop("out", None)
+    speeds = str(options.pop("speeds", "")).split("/") + [""] * len(steps)  # of each study
+    stated = [extra["seed"] for step in steps if "seed" in (extra := step.model_extra or {})]
     results: dict[str, Result] = {}
     checks, notes = [], list[str]()
     with ExitStack() as stack:
         folder = Folder(Path(out), stack) if out else None
-        seed = folder.manifest.get("seed", drawn_seed()) if folder else drawn_seed()
+        seed = options.get("seed", next(iter(stated), None))
+        seed = (folder.manifest if folder else {}).get("seed", drawn_seed() if seed is None else seed)
         if folder:
             folder.claim(
                 {
@@ -184,7 +224,14 @@ def experiment(file: Any, **given: Any) -> Experiment:
             name = f"{position}. {step.name or f'{step.command} {step.game}'}"
             place = {"out": folder.path / slug(name)[:80]} if folder else {}
             results[name] = result = verb(step.command)(
-                step.game, **{"seed": seed, **(step.model_extra or {}), **options, **place}
+                step.game,
+                **{
+                    "seed": seed,
+                    "speeds": speeds[position - 1] or None,
+                    **(step.model_extra or {}),
+                    **options,
+                    **place,
+                },
             )
             notes += [note for note in result.notes if note not in notes]
             for text in step.expect:
@@ -201,6 +248,9 @@ def experiment(file: Any, **given: Any) -> Experiment:
         data = {"title": title, "studies": [{"name": name, **each.json()} for name, each in results.items()]}
         lines = [line for name, each in results.items() for line in (name, f"   {each.finding}")]
         charts = [chart for each in results.values() for chart in each.charts[:1]]
+        timed = "/".join(speeds_text(each.data["speeds"]) for each in results.values())
+        again = {"games": options.get("games"), "speeds": timed if timed.strip("/") else None}
+        again["seed"] = options.get("seed", None if stated else seed)
         done = Experiment(
             finding,
             data,
@@ -208,7 +258,7 @@ def experiment(file: Any, **given: Any) -> Experiment:
             charts,
             notes,
             lines,
-            f"evenodds experiment {file}",
+            f"evenodds experiment {joined([file, *option_words(again)])}",
             bool(missed),
         )
         done.results, done.kept = (

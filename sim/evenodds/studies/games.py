@@ -10,8 +10,11 @@ from evenodds.games import built_in_games
 from evenodds.runs import catalog
 from evenodds.runs.setup import Request, Setup
 from evenodds.strategies import strategies_of
-from evenodds.studies.shared.metrics import LENGTHS, RATES, numeric_columns
-from evenodds.studies.shared.result import Result, Sheet
+from evenodds.studies.shared.lineups import factor_names
+from evenodds.studies.shared.metrics import metric_names
+from evenodds.studies.shared.ranges import typed
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.sheets import Sheet
 
 
 def allowed(field: FieldInfo) -> str:
@@ -26,17 +29,6 @@ def allowed(field: FieldInfo) -> str:
         else "a list"
         if get_origin(field.annotation) is tuple
         else "text"
-    )
-
-
-def typed(value: Any) -> str:
-    """A value as `--set` takes it."""
-    return (
-        ",".join(map(typed, value))
-        if isinstance(value, tuple | list)
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
     )
 
 
@@ -101,8 +93,8 @@ def games(game: Any = None, **options: Any) -> Result:
         "game": declared.name,
         "presets": list(declared.presets),
         "strategies": list(strategies),
-        "factors": [*declared.factors, "strategy"],
-        "metrics": [*RATES, *LENGTHS, *numeric_columns(setup)],
+        "factors": factor_names(setup),
+        "metrics": metric_names(setup),
         "stand_ins": setup.stand_ins,
     }
     sheets = {

@@ -1,234 +1,187 @@
 """`matchups`: which hero, squad, scenario or strategy is too strong, or too hard?"""
 
-import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from evenodds.charts import Chart
 from evenodds.errors import InputError, match
-from evenodds.runs.chunks import Batch, Sums, add
-from evenodds.runs.drama import WHOLE
-from evenodds.runs.setup import Setup, listed
-from evenodds.stats import ratings, verdicts
-from evenodds.stats.intervals import Estimate, wilson
-from evenodds.studies.factors import STRATEGY, Axis, Count, plan
-from evenodds.studies.shared.result import Result, Sheet, cells, percent, triples
-from evenodds.studies.shared.study import Sample, Study
+from evenodds.runs.setup import listed
+from evenodds.stats import ratings
+from evenodds.stats.intervals import UNKNOWN
+from evenodds.stats.verdicts import Band
+from evenodds.studies.shared import figures
+from evenodds.studies.shared.conditions import PLAYERS, SKILL
+from evenodds.studies.shared.finding import BALANCE, DIFFICULTY, STRENGTH, Finding, Reading
+from evenodds.studies.shared.levels import Levels, average, rate_levels
+from evenodds.studies.shared.lineups import STRATEGY, factor_names
+from evenodds.studies.shared.reporting import add_pairs, add_trial, on_request, verdict_data
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.sheets import Sheet, cells
+from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.trials import Trial
 from evenodds.studies.shared.verb import Verb
-
-MATCHUP_GAMES = 200_000
+from evenodds.studies.wording import findings, levels, trials
+from evenodds.studies.wording.names import factor_level
+from evenodds.studies.wording.numbers import sentences
 
 
 @Verb
-def matchups(study: Study, factor: Any = None, level: Any = None, strategy: Any = None) -> Result:
+def matchups(
+    study: Study,
+    factor: Any = None,
+    level: Any = None,
+    strategy: Any = None,
+    pairs: bool | None = None,
+    under: Any = None,
+) -> Result:
     """Rate the levels of one factor, or cross two. In a co-operative game this is the difficulty table.
 
-    For the factor "strategy", `strategy` lists the levels.
+    For the factor "strategy", `strategy` lists the levels. `pairs` adds how two levels do on one side.
     """
-    known = [*study.setup.game.factors, STRATEGY]
-    names = list(dict.fromkeys(match(each, known, "factor") for each in listed(factor))) or known[:1]
-    if len(names) > 2:
-        raise InputError("matchups crosses at most two factors.")
-    setup = (
-        study.setup.asked_again("strategy", [], listed(strategy))
-        if strategy and STRATEGY not in names
-        else study.setup
+    known = factor_names(study.setup)
+    given = [match(each, known, "factor") for each in listed(factor)]
+    names = list(dict.fromkeys(given)) or known[:1]
+    pairs = bool(pairs) or len(given) > len(names)
+    if len(names) > 2 - pairs:
+        raise InputError(
+            "--pairs goes with one factor." if pairs else "matchups crosses at most two factors."
+        )
+    if strategy and STRATEGY not in names:
+        study.setup = study.setup.asked_again("strategy", [], listed(strategy))
+    only = listed(level)
+    strategies = listed(strategy) or (only if names == [STRATEGY] else ())
+    rated = rate_levels(study, names, only, strategies)
+
+    def question(other: Study) -> Finding:
+        return rate_levels(other, names, only, strategies).finding
+
+    varied = [kind for name, kind in ((STRATEGY, SKILL), (PLAYERS, PLAYERS)) if name in names]
+    result = told(study, rated, on_request(study, under, question, rated.finding, *varied))
+    return add_pairs(result, rated.synergies(study.tolerance())) if pairs else result
+
+
+def told(study: Study, rated: Levels, trial: Trial | None) -> Result:
+    finding = rated.finding
+    names = list(finding.readings[0].labels)
+    readings = (
+        sorted(finding.readings, key=lambda each: (-each.estimate.value, each.key))
+        if len(names) == 1
+        else finding.readings
     )
-    plans = plan(setup, names, listed(level), listed(strategy) or listed(level) * (len(names) == 1))
-    slowest = max(
-        plans, key=lambda plan: len({each.name for each in plan[0].lineup} - {"random", "heuristic"})
-    )[0]
-    games = study.size(len(plans), max(MATCHUP_GAMES // len(plans), 2000), slowest)
-    study.refuse_if_too_long(games * len(plans), slowest)
-    batches: list[Batch] = []
-    for number, (setup, axes) in enumerate(plans):
-        label = "; ".join(",".join(axis.pinned) for axis in axes if axis.pinned)
-        batches.append(
-            replace(study.batch([setup], [label], reduce=Count(axes)), seed=study.fresh_seed(number))
-        )
-    axes = plans[0][1]
-
-    def read(sample: Sample) -> tuple[Sums, dict[tuple[int, int], Estimate]]:
-        sums: Sums = {}
-        for each in sample.sums:
-            add(sums, each)
-        seen = {cell: float(count) for cell, count in np.ndenumerate(sums["seen"]) if count}
-        z = sample.z(len(seen))
-        return sums, {
-            (cell[0], cell[1]): wilson(float(sums["wins"][cell]) / WHOLE / count, count, z)
-            for cell, count in seen.items()
-        }
-
-    def settled(sample: Sample) -> bool:
-        return all(
-            each.half_width <= (study.precision or study.tolerance) for each in read(sample)[1].values()
-        )
-
-    sample = study.sample(batches, games, settled)
-    sums, rates = read(sample)
-    if not rates:
-        raise InputError(f"no game with a {names[0]} in it was won by anybody, so there is nothing to rate.")
-    result = (_rated if len(axes) == 1 else _crossed)(study, plans[0][0], axes, sums, rates, sample)
-    _withhold_circular(result, plans)
-    result.data |= {"factors": names, "games": sample.games * len(plans)}
-    result.data["precision"] = 100 * max(each.half_width for each in rates.values())
-    return result
-
-
-def _withhold_circular(result: Result, plans: Sequence[tuple[Setup, tuple[Axis, ...]]]) -> None:
-    """No verdict on a difficulty that only echoes the stand-ins."""
-    for setup, axes in plans:
-        if setup.circular:
-            for row in result.sheets["rows"].rows:
-                if all(axis.pinned is None or row[axis.name] in axis.pinned for axis in axes):
-                    row["verdict"] = "cannot tell without the real values"
-
-
-def _rated(
-    study: Study,
-    setup: Setup,
-    axes: Sequence[Axis],
-    sums: Sums,
-    rates: dict[tuple[int, int], Estimate],
-    sample: Sample,
-) -> Result:
-    axis, order = axes[0], sorted((level for level, _ in rates), key=lambda level: -rates[level, 0].value)
-    printed = axis.printed(setup)
-    names = [printed[at] for at in order]
-    levels, shares = [axis.levels[at] for at in order], [rates[at, 0] for at in order]
-    fair = (
-        1 / len(setup.sides) if setup.competitive else float(sums["wins"].sum() / WHOLE / sums["seen"].sum())
-    )
-    rows = [
-        {axis.name: level, "games": int(sums["seen"][at, 0]), **cells(share, "win_rate")}
-        | cells(
-            Estimate(*(float(round(each)) for each in ratings.against_field(share, fair))),
-            "rating",
-            "rating_",
-        )
-        | {"tier": tier}
-        | ({} if setup.competitive else {"verdict": verdicts.difficulty(share, *study.band)})
-        for at, level, share, tier in zip(
-            order, levels, shares, ratings.tiers(shares, fair, study.tolerance), strict=True
-        )
+    text = [
+        findings.headline(finding, trials.where(trial)),
+        *levels.remarks(finding),
+        *findings.health(finding.among),
     ]
-    against = f"a fair {percent(fair)}" if setup.competitive else f"{percent(fair)} overall"
-    who = (
-        "Wins"
-        if setup.competitive and axis.per_seat
-        else "Seat 1's wins"
-        if len(setup.sides) > 1
-        else "The team's wins"
-    )
-    low, high = (f"{percent(shares[at].value)} with {names[at]}" for at in (-1, 0))
-    claim = f"{who} by {axis.name} run from {low} to {high}"
-    verdict = verdicts.balance(shares, fair, study.tolerance)
-    margin = f"each within {100 * max(each.half_width for each in shares):.1f} points"
-    judged = f"{axis.name.capitalize()}: {verdict} (tolerance {100 * study.tolerance:g} points). "
-    finding = f"{judged * (setup.competitive or axis.per_seat)}{claim} ({margin}), against {against}."
-    band = [fair - study.tolerance, fair + study.tolerance] if setup.competitive else list(study.band)
-    chart = Chart(
-        "intervals",
-        claim,
-        list(names),
-        {"wins": triples(shares)},
-        "Win rate (%)",
-        percent=True,
-        reference=fair,
-        band=band,
-    )
-    data = {"verdict": verdict, "fair": fair, "claim": claim}
-    result = Result(
-        finding, data, {"rows": Sheet(f"Wins by {axis.name}", rows, {"win_rate": "percent"})}, [chart]
-    )
-    if setup.competitive and axis.per_seat and len(order) > 1:
-        beats, z = sums["beats"][np.ix_(order, order)] / WHOLE, sample.z(math.comb(len(order), 2))
-        met = beats + beats.T
-        matrix = {
-            level: [
-                wilson(
-                    beats[row, column] / max(met[row, column], 1e-9), met[row, column] * (row != column), z
-                )
-                for column in range(len(order))
-            ]
-            for row, level in enumerate(levels)
-        }
-        wide = [
-            {axis.name: level, **{rival: each.value for rival, each in zip(levels, row, strict=True)}}
-            for level, row in matrix.items()
-        ]
-        result.sheets["matrix"] = Sheet(
-            "Wins of each row against each column", wide, dict.fromkeys(levels, "percent")
-        )
-        pair = max(
-            ((one, other) for one in levels for other in range(len(levels))),
-            key=lambda at: matrix[at[0]][at[1]].low,
-        )
-        beats_told = f"{names[levels.index(pair[0])]} beats {names[pair[1]]}"
-        title = f"The clearest mismatch: {beats_told} {percent(matrix[pair[0]][pair[1]].value)} of the time"
-        title = title if matrix[pair[0]][pair[1]].low > 0.5 else f"No {axis.name} is shown to beat another"
-        series = {name: triples(row) for name, row in zip(names, matrix.values(), strict=True)}
-        result.charts.append(
-            Chart(
-                "heat",
-                title,
-                list(names),
-                series,
-                "Row's wins, of games that one of the two wins (%)",
-                percent=True,
-                reference=0.5,
-            )
-        )
-    return result
-
-
-def _crossed(
-    study: Study,
-    setup: Setup,
-    axes: Sequence[Axis],
-    sums: Sums,
-    rates: dict[tuple[int, int], Estimate],
-    sample: Sample,
-) -> Result:
-    one, other = axes
-    rows: list[dict[str, Any]] = [
-        {
-            one.name: one.levels[row],
-            other.name: other.levels[column],
-            "games": int(sums["seen"][row, column]),
-            **cells(rate, "win_rate"),
-        }
-        | ({} if setup.competitive else {"verdict": verdicts.difficulty(rate, *study.band)})
-        for (row, column), rate in rates.items()
-    ]
-    down_names, across_names = one.printed(setup), other.printed(setup)
-    extremes = (pick(rates, key=lambda cell: rates[cell].value) for pick in (min, max))
-    ends = [
-        f"{percent(rates[row, column].value)} for {down_names[row]} with {across_names[column]}"
-        for row, column in extremes
-    ]
-    claim = f"Wins run from {ends[0]} to {ends[1]}"
-    down, across = (sorted({cell[side] for cell in rates}) for side in (0, 1))
-    series = {
-        down_names[row]: triples([rates.get((row, column), wilson(0, 0, 0)) for column in across])
-        for row in down
+    data = verdict_data(finding) | {
+        "factors": names,
+        "games": finding.among.games,
+        "precision": 100 * finding.precision,
     }
-    chart = Chart(
-        "heat",
-        claim,
-        [across_names[column] for column in across],
-        series,
-        "Win rate (%)",
-        other.name,
-        one.name,
-        percent=True,
+    rows = [_row(rated, each) for each in readings]
+    sheets = {
+        "rows": Sheet(f"Wins by {' and '.join(names)}", rows, {"win_rate": "percent", "fair": "percent"})
+    }
+    result = Result(
+        sentences(*text),
+        data,
+        sheets,
+        notes=[sentences(each) for each in [findings.to_settle(finding)] if each],
     )
-    return Result(
-        f"{claim}.",
-        {"claim": claim},
-        {"rows": Sheet(f"Wins by {one.name} and {other.name}", rows, {"win_rate": "percent"})},
-        [chart],
+    if len(names) > 1:
+        result.charts.append(_crossed(rated, names))
+        return add_trial(result, trial)
+    field = _field(study, rated)
+    for row, reading in zip(rows, readings, strict=True):
+        band = field if finding.scale is DIFFICULTY else reading.band
+        rating = cells(
+            ratings.against_field(reading.estimate, field if band.reach else band), "rating", "rating_"
+        )
+        row |= rating | {
+            "tier": "" if reading.withheld else ratings.tier(reading.estimate, band, study.tolerance())
+        }
+    result.data["fair"] = field.centre
+    result.charts.append(figures.of_finding(finding, "Win rate (%)", readings=readings))
+    if rated.setup.competitive and not finding.lead.whose and len(readings) > 1:
+        _add_matrix(study, result, rated, [each.labels[names[0]] for each in readings])
+    return add_trial(result, trial)
+
+
+def _field(study: Study, rated: Levels) -> Band:
+    """What ratings and tiers are against."""
+    readings = rated.finding.readings
+    if rated.finding.scale is DIFFICULTY:
+        return average([each for each in readings if not each.withheld] or readings, 1, study.tolerance())
+    return next(each.band for each in readings if not each.band.reach)
+
+
+def _verdict(finding: Finding, reading: Reading) -> str:
+    strength = finding.scale is BALANCE and (not reading.whose or reading.band.slack)
+    scale = STRENGTH if strength else finding.scale
+    return levels.CANNOT_TELL if reading.withheld else scale.word(finding.place(reading))
+
+
+def _row(rated: Levels, reading: Reading) -> dict[str, Any]:
+    finding = rated.finding
+    row = {**reading.labels, "games": reading.games, **cells(reading.estimate, "win_rate")}
+    if PLAYERS in reading.labels and finding.scale is BALANCE:
+        row["fair"] = reading.band.centre
+    row["verdict"] = _verdict(finding, reading)
+    if rated.difficulty and (same := rated.difficulty.reading(reading.key)):
+        row["difficulty"] = _verdict(rated.difficulty, same)
+    if any(each.stand_in for each in finding.readings):
+        row["stand_in"] = reading.stand_in
+    return row
+
+
+def _crossed(rated: Levels, names: Sequence[str]) -> Chart:
+    """Where the fair share differs from cell to cell, it is the gap to it that can be compared."""
+    finding = rated.finding
+    gaps = rated.setup.competitive and PLAYERS in names
+    points = {
+        tuple(each.labels.values()): each.estimate.scaled(1, -each.band.centre * gaps)
+        for each in finding.readings
+    }
+    down, across = (
+        {cell[at]: factor_level(rated.setup, name, cell[at]) for cell in points}
+        for at, name in enumerate(names)
+    )
+    return figures.heat(
+        findings.claim(finding.as_measured() if finding.withheld else finding),
+        {name: [points.get((row, column), UNKNOWN) for column in across] for row, name in down.items()},
+        list(across.values()),
+        "Points above a fair share" if gaps else "Win rate (%)",
+        series_axis=names[0],
+        label_axis=names[1],
+        percent=True,
+        reference=0 if gaps else finding.lead.band.centre if rated.setup.competitive else None,
+    )
+
+
+def _add_matrix(study: Study, result: Result, rated: Levels, order: Sequence[str]) -> None:
+    (factor,), duels = rated.finding.readings[0].labels, rated.duels()
+    matrix = {level: [duels[level].get(rival, UNKNOWN) for rival in order] for level in order}
+    wide = [
+        {factor: level, **{rival: each.value for rival, each in zip(order, row, strict=True)}}
+        for level, row in matrix.items()
+    ]
+    result.sheets["matrix"] = Sheet(
+        "Wins of each row against each column", wide, dict.fromkeys(order, "percent")
+    )
+    name = {level: factor_level(rated.setup, factor, level) for level in order}
+    named = {
+        (name[level], name[rival]): each
+        for level in order
+        for rival, each in duels[level].items()
+        if rival in name
+    }
+    result.charts.append(
+        figures.heat(
+            levels.mismatch(factor, named, study.tolerance()),
+            {name[level]: row for level, row in matrix.items()},
+            list(name.values()),
+            "Row's wins, of games that one of the two wins (%)",
+            percent=True,
+            reference=0.5,
+        )
     )

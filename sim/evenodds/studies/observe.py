@@ -2,7 +2,8 @@
 
 from evenodds.engine.game import Observed
 from evenodds.runs.chunks import tallies_of
-from evenodds.studies.shared.result import Result, Sheet
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.sheets import Sheet
 from evenodds.studies.shared.study import Study
 from evenodds.studies.shared.verb import Verb
 

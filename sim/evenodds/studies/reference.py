@@ -8,7 +8,8 @@ from evenodds.engine.content import notes, value_fields
 from evenodds.kit.vocabulary import Vocabulary
 from evenodds.runs.setup import Setup
 from evenodds.runs.tables import COMMON_COLUMNS
-from evenodds.studies.games import allowed, typed
+from evenodds.studies.games import allowed
+from evenodds.studies.shared.ranges import typed
 
 GROUPS = {"trigger": "Triggers", "test": "Conditions", "cost": "Costs", "effect": "Effects"}
 FILLERS = {"number": "2", "block": "(nothing)", "ability": "[TRIGGER: EFFECT]", "condition": "{CONDITION}"}

@@ -2,25 +2,38 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from evenodds.charts import Chart
 from evenodds.engine.game import Observed
 from evenodds.engine.records import dtype_of
 from evenodds.runs.chunks import Batch, tallies_of
 from evenodds.runs.folder import stored_games
+from evenodds.runs.margins import margin_column
 from evenodds.runs.runner import Runner
 from evenodds.runs.tables import to_frame
-from evenodds.studies.shared.result import Result, Sheet, number, percent, plain, spread, triples
+from evenodds.studies.shared import figures
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.sheets import Sheet, cells, plain
 from evenodds.studies.shared.standings import Standings
 from evenodds.studies.shared.study import Sample, Study
 from evenodds.studies.shared.verb import Verb
+from evenodds.studies.wording import findings, runs
+from evenodds.studies.wording.names import side_name, words
+from evenodds.studies.wording.numbers import capital, sentences
 
 if TYPE_CHECKING:
     import pandas as pd
 
 KEPT_BYTES = 100_000_000  # a larger table is played again when it is asked for
-SHOWN_ITEMS = 12
+
+
+def seats_sheet(standings: Standings, z: float) -> Sheet:
+    rates, side = standings.rates(z), standings.setup.rules.side
+    rows = [
+        {"seat": seat + 1, "strategy": str(player), **cells(rates[side[seat]], "win_rate")}
+        for seat, player in enumerate(standings.setup.players)
+    ]
+    return Sheet(f"Wins in {standings.games:,} games", rows, {"win_rate": "percent"})
 
 
 def play(
@@ -31,8 +44,10 @@ def play(
     if table is None:
         table = not study.runner.folder and games * dtype_of(setup.game.row).itemsize <= KEPT_BYTES
     always = tuple(name for name, tally in setup.game.tallies.items() if tally.always)
-    keep = table and not study.runner.folder
-    batch = study.batch([setup], [""], tallies=always, drama=setup.competitive, keep_rows=keep)
+    keep, margins = table and not study.runner.folder, bool(margin_column(setup))
+    batch = study.batch(
+        [setup], [""], tallies=always, drama=setup.competitive, margins=margins, keep_rows=keep
+    )
 
     def read(sample: Sample) -> tuple[Standings, float]:
         standings = Standings(setup, sample.sums[0])
@@ -50,63 +65,32 @@ def play(
         "digest": f"{int(totals['digest']):016x}",
         "precision": 100 * max(each.half_width for each in standings.rates(z)),
         "rounds": standings.length(),
+        "margin": standings.margin(),
         "drama": standings.drama(),
     }
-    sheets = {"seats": standings.seats(z), "endings": standings.endings()}
+    endings = [
+        {"ending": name, "games": count, "share": count / standings.games}
+        for name, count in standings.endings().items()
+    ]
+    sheets = {"seats": seats_sheet(standings, z), "endings": Sheet("Endings", endings, {"share": "percent"})}
     if setup.game.summary:
-        extra = plain(
-            dict(
-                setup.game.summary(
-                    Observed(setup.content, setup.names, sample.games, tallies_of(sample.sums[0]))
-                )
-            )
-        )
+        observed = Observed(setup.content, setup.names, sample.games, tallies_of(sample.sums[0]))
+        extra = plain(dict(setup.game.summary(observed)))
         rows = [
-            {"figure": name.replace("_", " "), "value": text}
+            {"figure": words(name), "value": text}
             for name, value in extra.items()
-            if (text := _told(value))
+            if (text := runs.extra_figure(value))
         ]
         data, sheets["figures"] = data | extra, Sheet("More figures", rows)
-    charts = [*standings.length_chart(), *standings.drama_chart(), *standings.endings_chart()]
-    result = Result(
-        "", data, sheets, charts, _health(standings, study, sample), fetch_games=_fetcher(study, sample)
-    )
-    return result, standings, z
-
-
-def _told(value: Any) -> str:
-    if isinstance(value, dict):
-        return (
-            ", ".join(f"{name} {_told(each)}" for name, each in value.items())
-            if len(value) <= SHOWN_ITEMS
-            else ""
-        )
-    if isinstance(value, list):
-        return ", ".join(map(_told, value)) if len(value) <= SHOWN_ITEMS else ""
+    notes = runs.footnotes(standings)
+    notes += [
+        f"Stopped after {sample.games:,} games. The intervals allow for stopping early."
+    ] * sample.may_stop
     return (
-        number(value)
-        if isinstance(value, float)
-        else f"{value:,}"
-        if isinstance(value, int)
-        else str(value or "?")
+        Result("", data, sheets, figures.of_games(standings), notes, fetch_games=_fetcher(study, sample)),
+        standings,
+        z,
     )
-
-
-def _health(standings: Standings, study: Study, sample: Sample) -> list[str]:
-    notes = []
-    if standings.unfinished:
-        share = percent(standings.unfinished / standings.games)
-        notes.append(
-            f"{standings.unfinished:,} games ({share}) were unfinished at {study.setup.content.options.max_rounds:,} "
-            f"rounds. They count as nobody's win, so a seat's true rate could be up to {share} higher."
-        )
-    if standings.draws:
-        notes.append(
-            f"{standings.draws:,} games ({percent(standings.draws / standings.games)}) were draws, shared equally."
-        )
-    if sample.may_stop:
-        notes.append(f"Stopped after {sample.games:,} games. The intervals allow for stopping early.")
-    return notes
 
 
 def _fetcher(study: Study, sample: Sample) -> "Callable[[], pd.DataFrame]":
@@ -134,17 +118,14 @@ def run(study: Study, table: bool | None = None) -> Result:
     """
 
     def settled(standings: Standings, z: float) -> bool:
-        return all(each.half_width <= (study.precision or study.tolerance) for each in standings.rates(z))
+        return study.precise([each.half_width for each in standings.rates(z)])
 
     result, standings, z = play(study, table, settled)
-    rates = standings.rates(z)
-    best = max(range(len(rates)), key=lambda side: rates[side].value)
-    best = best if rates[best].low > standings.fair else 0
-    wins = f"{standings.side_name(best)} wins {'most, ' * bool(best)}{spread(rates[best])} of {standings.games:,} games"
-    wins = wins if standings.decided else f"Nobody wins any of {standings.games:,} games"
-    result.finding = f"{wins}. {standings.length_sentence()}. {standings.drama_sentence()}".strip()
-    names = [standings.side_name(side) for side in range(len(rates))]
-    result.charts.insert(
-        0, Chart("intervals", wins, list(names), {"wins": triples(rates)}, "Win rate (%)", percent=True)
+    wins = runs.winner(standings, z)
+    health = [*findings.health(standings.among._replace(unfinished=0)), runs.outright(standings)]
+    result.finding = sentences(
+        wins, *health, runs.length(standings), runs.margin(standings), runs.drama(standings)
     )
+    rates = {capital(side_name(study.setup, side)): each for side, each in enumerate(standings.rates(z))}
+    result.charts.insert(0, figures.intervals(wins, rates, "Win rate (%)", percent=True))
     return result

@@ -2,22 +2,82 @@
 
 import itertools
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from evenodds.charts import Chart
 from evenodds.engine.editing import Change, parse_changes
 from evenodds.errors import InputError
+from evenodds.runs.setup import Setup
 from evenodds.stats.intervals import Estimate
-from evenodds.studies.compare import default_metric
-from evenodds.studies.shared.metrics import SEAT, Measure, Metric, relative_half_width
+from evenodds.studies.shared import figures
+from evenodds.studies.shared.finding import Finding
+from evenodds.studies.shared.measure import Measure, scale_of
+from evenodds.studies.shared.metrics import Metric, default_metric, order_wins
 from evenodds.studies.shared.ranges import current_value, grid_values
-from evenodds.studies.shared.result import FORMATS, Result, Sheet, cells, triples
-from evenodds.studies.shared.standings import Standings
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.sheets import Sheet, cells
+from evenodds.studies.shared.standings import Standings, typical_rounds
 from evenodds.studies.shared.study import Sample, Study
+from evenodds.studies.shared.turn_order import by_priority, by_seat, is_settled, win_finding
 from evenodds.studies.shared.verb import Verb
+from evenodds.studies.wording import sweeps
+from evenodds.studies.wording.names import metric_axis, metric_name
+from evenodds.studies.wording.numbers import capital, sentences
 
 MOST_POINTS = 10_000
 SECONDS_PER_POINT = 0.005  # to pack it
+
+
+class Point(NamedTuple):
+    standings: Standings
+    estimate: Estimate
+    own: Finding | None  # on the metric itself, if it is a win rate
+    seats: Finding  # as `seats` would judge it
+
+
+def _play(
+    study: Study, setups: Sequence[Setup], labels: Sequence[str], asked: Metric, games: int
+) -> tuple[Metric, list[Point]]:
+    measures = [Measure.of([asked, *order_wins(setup)]) for setup in setups]
+
+    def read(sample: Sample) -> tuple[Metric, list[Point]]:
+        played = [Standings(setup, sums) for setup, sums in zip(setups, sample.sums, strict=True)]
+        metric, points = asked.given(any(each.unfinished for each in played)), []
+        for standings, measure in zip(played, measures, strict=True):
+            orders = order_wins(standings.setup)
+            z, all_seats = (
+                sample.z(len(setups) * each, standings.games)
+                for each in (1, len(orders) or standings.comparisons)
+            )
+            estimate = measure.estimate(standings.sums, metric, z)
+            seats = (
+                by_priority(study, standings, measure, all_seats)
+                if orders
+                else by_seat(study, standings, all_seats)
+            )
+            own = win_finding(study, standings, {metric: estimate}) if metric.name == "win" else None
+            points.append(Point(standings, estimate, own, seats))
+        return metric, points
+
+    def settled(sample: Sample) -> list[bool]:
+        metric, points = read(sample)
+        return [
+            is_settled(study, each.own)
+            if each.own
+            else not _precision(metric, each) > (study.precision or study.tolerance())
+            for each in points
+        ]
+
+    batches = [
+        study.batch([setup], [label], reduce=measure)
+        for setup, label, measure in zip(setups, labels, measures, strict=True)
+    ]
+    return read(study.sample(batches, games, settled))
+
+
+def _precision(metric: Metric, point: Point) -> float:
+    return point.estimate.half_width / scale_of(metric, point.estimate.value)
 
 
 @Verb
@@ -26,7 +86,7 @@ def sweep(study: Study, vary: Any = None, metric: str | None = None) -> Result:
     axes, base = parse_changes(vary), study.setup
     if len(axes) not in (1, 2):
         raise InputError("sweep needs one or two of --vary KEY=A,B,C.")
-    values = [grid_values(axis) for axis in axes]
+    values = [grid_values(base, axis) for axis in axes]
     if not all(values):
         raise InputError("--vary needs at least one value, as in KEY=A,B,C.")
     count = math.prod(map(len, values))
@@ -34,109 +94,62 @@ def sweep(study: Study, vary: Any = None, metric: str | None = None) -> Result:
     study.refuse_if_too_long(count * games, overhead=count * SECONDS_PER_POINT)
     if count > MOST_POINTS:
         raise InputError(f"the grid has {count:,} points, and the limit is {MOST_POINTS:,}.")
-    points = list(itertools.product(*values))
+    grid = list(itertools.product(*values))
     changes = [
-        [Change(axis.key, axis.operator, value) for axis, value in zip(axes, point, strict=True)]
-        for point in points
+        [axis._replace(value=value) for axis, value in zip(axes, point, strict=True)] for point in grid
     ]
-    setups = [base.changed(each) for each in changes]
-    main = default_metric(min(setups, key=lambda setup: setup.seats), axes, metric)
-    measure, labels = Measure((main,)), [", ".join(map(str, each)) for each in changes]
+    setups, labels = [base.changed(each) for each in changes], [", ".join(map(str, each)) for each in changes]
+    asked = default_metric(min(setups, key=lambda setup: setup.seats), axes, metric)
+    main, points = _play(study, setups, labels, asked, games)
 
-    def read(sample: Sample) -> list[Estimate]:
-        return [measure.estimate(sums, main, sample.z(count)) for sums in sample.sums]
-
-    def settled(sample: Sample) -> bool:
-        return all(
-            relative_half_width(main, each) <= (study.precision or study.tolerance) for each in read(sample)
-        )
-
-    batches = [
-        study.batch([setup], [label], reduce=measure) for setup, label in zip(setups, labels, strict=True)
+    keys, rounds = (
+        [axis.key + axis.operator.rstrip("=") for axis in axes],
+        typical_rounds([each.standings for each in points]),
+    )
+    own, seats = [each.own for each in points if each.own], [each.seats for each in points]
+    # With two sides, seat 1's rate says it all.
+    differs = not own or any(
+        len(each.seats.readings) > 2 or not each.seats.reading(str(main)) for each in points
+    )
+    rows = [
+        {**dict(zip(keys, place, strict=True)), **cells(point.estimate, "value")}
+        | ({"verdict": point.own.verdict} if point.own else {})
+        | ({"seats": point.seats.verdict} if differs else {})
+        | {"rounds": length, "unfinished": point.standings.unfinished / point.standings.games}
+        | ({"games": point.standings.games} if study.stops_early else {})
+        for place, point, length in zip(grid, points, rounds, strict=True)
     ]
-    sample = study.sample(batches, games, settled)
-    estimates, rows, keys = read(sample), [], [axis.key + axis.operator.rstrip("=") for axis in axes]
-    for point, setup, sums, estimate in zip(points, setups, sample.sums, estimates, strict=True):
-        standings = Standings(setup, sums)
-        verdict = standings.verdict(study, sample.z(count * standings.comparisons))
-        health = {
-            "rounds": standings.mean_rounds,
-            "unfinished": standings.unfinished / sample.games,
-            "verdict": verdict,
-        }
-        rows.append({**dict(zip(keys, point, strict=True)), **cells(estimate, "value"), **health})
-    known = [at for at in range(count) if not math.isnan(estimates[at].value)] or [0]
-    low, high = (pick(known, key=lambda at: estimates[at].value) for pick in (min, max))
-    show, told = FORMATS[main.unit], main.told(base)
-    ends = [f"{show(estimates[at].value)} at {labels[at]}" for at in (low, high)]
-    claim = f"{told[0].upper()}{told[1:]} runs from {ends[0]} to {ends[1]}"
-    fine = [
-        label for label, row in zip(labels, rows, strict=True) if row["verdict"] in ("balanced", "on-target")
-    ]
-    state = "balanced" if base.competitive else "on target"
-    where = (
-        f"{len(fine)} of {count} points, from {fine[0]} to {fine[-1]}"
-        if len(fine) > 1
-        else fine[0]
-        if fine
-        else ""
+    claim = sweeps.span(metric_name(base, main), main.unit, labels, [each.estimate for each in points])
+    text = sentences(
+        claim,
+        sweeps.verdicts("it", labels, own) if own else "",
+        sweeps.verdicts(seats[0].subject, labels, seats) if differs else "",
+        sweeps.unfinished(labels, seats),
     )
-    finding = f"{claim}. " + (f"It is {state} at {where}." if fine else f"No point is shown to be {state}.")
-    data = {"metric": str(main), "games": sample.games}
-    data["precision"] = 100 * max(relative_half_width(main, estimates[at]) for at in known)
-    sheet = Sheet(
-        f"{main}, in {sample.games:,} games a point", rows, {"value": main.unit, "unfinished": "percent"}
-    )
-    alike = {len(setup.sides) for setup in setups} == {len(base.sides)}
-    return Result(
-        finding, data, {"rows": sheet}, [_chart(study, claim, axes, values, estimates, main, alike)]
-    )
+    played, widths = max(each.standings.games for each in points), [_precision(main, each) for each in points]
+    data = {"metric": str(main), "games": played}
+    data["precision"] = 100 * max((each for each in widths if not math.isnan(each)), default=math.nan)
+    title = f"{main}, in {'up to ' * study.stops_early}{played:,} games a point"
+    sheet = Sheet(title, rows, {"value": main.unit, "unfinished": "percent"})
+    return Result(text, data, {"rows": sheet}, [_chart(base, claim, axes, values, points, main)])
 
 
 def _chart(
-    study: Study,
-    title: str,
-    axes: list[Change],
-    values: list[list[Any]],
-    estimates: list[Estimate],
-    metric: Metric,
-    alike: bool,
+    base: Setup, title: str, axes: list[Change], values: list[list[Any]], points: list[Point], metric: Metric
 ) -> Chart:
-    base, guides = study.setup, dict[str, Any]()
-    if metric.name == "win" and metric.by == SEAT and alike:
-        fair = 1 / len(base.sides)
-        guides = (
-            {"reference": fair, "band": [fair - study.tolerance, fair + study.tolerance]}
-            if base.competitive
-            else {"band": list(study.band)}
-        )
+    estimates, bands = [each.estimate for each in points], [each.own.lead.band for each in points if each.own]
+    more = {"percent": metric.is_rate, **figures.guides(bands, centre=base.competitive)}
     names = [axis.key + {"=": "", "*=": " (times)", "+=": " (added)"}[axis.operator] for axis in axes]
     if len(axes) == 1:
-        mark = current_value(base, axes[0].key, axes[0].operator)
-        series = {str(metric): triples(estimates)}
+        series, mark = (
+            {str(metric): figures.triples(estimates)},
+            current_value(base, axes[0].key, axes[0].operator),
+        )
         return Chart(
-            "curve",
-            title,
-            values[0],
-            series,
-            metric.axis(base),
-            names[0],
-            percent=metric.is_rate,
-            mark=mark,
-            **guides,
+            "curve", capital(title), values[0], series, metric_axis(base, metric), names[0], mark=mark, **more
         )
     width = len(values[1])
-    series = {
-        str(value): triples(estimates[row * width : (row + 1) * width]) for row, value in enumerate(values[0])
-    }
-    return Chart(
-        "heat",
-        title,
-        values[1],
-        series,
-        metric.axis(base),
-        names[1],
-        names[0],
-        percent=metric.is_rate,
-        **guides,
+    rows = {str(value): estimates[row * width : (row + 1) * width] for row, value in enumerate(values[0])}
+    return figures.heat(
+        title, rows, values[1], metric_axis(base, metric), series_axis=names[0], label_axis=names[1], **more
     )

@@ -4,33 +4,42 @@ It searches on one seed, picks among the best few on a second, and confirms that
 third. Only the third is reported, since the best of many noisy candidates always flatters itself.
 """
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from evenodds.charts import Chart
-from evenodds.engine.editing import Change, nested, places, value_at
+from evenodds.engine.editing import Change, cell_of, nested, places, value_at
 from evenodds.errors import InputError
 from evenodds.runs.files.writing import toml_text, write_new
 from evenodds.runs.setup import Setup
-from evenodds.stats import verdicts
-from evenodds.stats.intervals import Estimate, critical
-from evenodds.studies.aims import STRENGTH, Target, lever_knobs, parse_targets
-from evenodds.studies.candidates import FINAL_GAMES, FINALISTS, NEWTON_STEPS, Point, Search
-from evenodds.studies.shared.metrics import Measure, Metric
-from evenodds.studies.shared.ranges import Knob, parse_knobs
-from evenodds.studies.shared.result import FORMATS, Result, Sheet, cells, triples
-from evenodds.studies.shared.standings import Standings
+from evenodds.stats.intervals import critical
+from evenodds.stats.verdicts import UNDECIDED, Place
+from evenodds.studies.run import seats_sheet
+from evenodds.studies.shared import figures
+from evenodds.studies.shared.aims import STRENGTH, Aim, levers_for, named_aim, parse_aims, with_changes
+from evenodds.studies.shared.candidates import Tuned, tuned
+from evenodds.studies.shared.conditions import Conditions, parse_conditions
+from evenodds.studies.shared.differences import Comparison, compared
+from evenodds.studies.shared.finding import TARGET, Finding
+from evenodds.studies.shared.metrics import ROUNDS, seat_win
+from evenodds.studies.shared.ranges import parse_knobs
+from evenodds.studies.shared.reporting import add_trial
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.sheets import Sheet, cells
 from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.trials import Trial, answers, is_closer, try_fix
 from evenodds.studies.shared.verb import Verb, whole
-from evenodds.studies.wording import changes_told
+from evenodds.studies.wording import fixes, trials
+from evenodds.studies.wording.names import changes_told
+from evenodds.studies.wording.numbers import sentences, shown
 
-TRIALS, MOST_TRIALS, MOST_NEWTON_KNOBS = 30, 10_000, 12
-WORST_LEVELS = 3
+TRIALS, MOST_TRIALS = 30, 10_000
 CONFIRMING_GAMES = 5  # times the games of a trial
+SEARCH_TIME = 2.5  # times a study's usual time
+
+
+def _is_strategy(key: str) -> bool:
+    return key.lower().startswith("strategy")
 
 
 @Verb
@@ -41,152 +50,130 @@ def tune(
     metric: str | None = None,
     trials: Any = None,
     write: Any = None,
+    under: Any = None,
 ) -> Result:
-    """Search the ranges of `vary`, or else the game's levers, for the smallest change that meets `target`.
+    """Search the ranges of `vary`, or else the game's levers, for the fewest, roundest changes that meet `target`.
 
     `target` is `METRIC=VALUE`, "seats" (the default), a factor such as "hero", or "strength", which
-    tunes the strategy's parameters. `games` is per trial. `write` names a new content file.
+    tunes the strategy's parameters. `under` names conditions to aim at as well, such as "players".
+    `games` is per trial. `write` names a new content file.
     """
-    base, (aims, targets) = study.setup, parse_targets(study, target, metric)
-    knobs = parse_knobs(base, vary) or lever_knobs(base, aims)
+    base, aims = study.setup, parse_aims(study.setup, target, metric)
+    knobs = parse_knobs(base, vary) or levers_for(base, aims)
     if not knobs:
-        raise InputError(
-            f"{base.game.name} has no lever for {' or '.join(aims)}. Name a value with --vary KEY=LOW:HIGH."
-        )
+        names = " or ".join(dict.fromkeys(aim.name for aim in aims))
+        raise InputError(f"{base.game.name} has no lever for {names}. Name a value with --vary KEY=LOW:HIGH.")
     if write and Path(write).exists():
         raise InputError(f"{write} already exists; --write needs a new file.")
-    maximise = STRENGTH in aims or (
-        target is None and all(knob.key.lower().startswith("strategy") for knob in knobs)
-    )
-    targets = parse_targets(study, STRENGTH, None)[1] if maximise else targets
-    trials = whole("trials", TRIALS if trials is None else trials, 0, MOST_TRIALS)
-    narrow = (
-        not vary
-        and len(knobs) > MOST_NEWTON_KNOBS
-        and all(each.metric.by in base.game.factors for each in targets)
-    )
-    newton = not maximise and (narrow or len(knobs) <= MOST_NEWTON_KNOBS)
-    variants = (
-        trials
-        + newton * (min(len(knobs), MOST_NEWTON_KNOBS) + NEWTON_STEPS)
-        + FINAL_GAMES * (FINALISTS + 1)
-        + 2 * CONFIRMING_GAMES
-    )
-    wanted = min(
-        study.precision or 1,
-        *(each.tolerance if each.metric.is_rate else study.tolerance for each in targets),
-    )
-    study = study.on(seconds=3 * study.seconds)
-    games = study.size(variants, max(round((1.25 / wanted) ** 2), 20_000))
-    study.refuse_if_too_long(games * variants)
-    search = Search(study, knobs, targets, games, maximise)
-    if narrow:  # too many levers to search at once, so only those of the worst levels
-        misses = np.abs(search.tried[search.start][1])
-        worst = {targets[at].metric.level for at in np.argsort(-misses)[:WORST_LEVELS]}
-        theirs = [knob for knob in knobs if knob.key.partition(".")[2].rpartition(".")[0] in worst]
-        search = Search(study, theirs or knobs, targets, games, maximise)
-    if newton:
-        search.follow_slopes()
-    search.sample(trials)
-    result = _confirm(search, search.choose())
-    if write and "tuned.toml" in result.files:
+    only_strategy = all(_is_strategy(knob.key) for knob in knobs)
+    maximise = any(aim.name == STRENGTH for aim in aims) or (target is None and only_strategy)
+    aims = [named_aim(base, STRENGTH)] if maximise else aims
+    count = whole("trials", TRIALS if trials is None else trials, 0, MOST_TRIALS)
+    others = parse_conditions(study.on(), under, sets=0) if under else Conditions()
+    aimed_at = [each.setup for each in others.each if not each.slow]
+    search = study.on(seconds=SEARCH_TIME * study.seconds, precision=study.precision)
+    found = tuned(search, knobs, aims, count, aimed_at, maximise=maximise)
+    result = _confirmed(found, aims, others, maximise=maximise)
+    if not only_strategy:
+        result.files["tuned.toml"] = content_file(base.changed(found.changes), found.changes)
+    if write and result.files:
         write_new(Path(write), result.files["tuned.toml"])
         result.notes.append(f"Written to {write}; play it with --content {write}.")
     return result
 
 
-def _confirm(search: Search, best: Point) -> Result:
-    study, targets, changes = search.study, search.targets, search.changes(best)
-    base, tuned = study.setup, study.setup.changed(changes)
-    measure = Measure(search.measure.metrics, paired=True)
-    batch = study.batch([base, tuned], reduce=measure, seed=study.fresh_seed(2))
-    sample = study.sample([batch], CONFIRMING_GAMES * search.games)
-    sums, z = sample.sums[0], critical(len(targets))
-    before, after = (
-        {each: measure.estimate(sums, each, z, variant) for each in measure.metrics} for variant in (0, 1)
-    )
-    targets = [each for each in targets if not math.isnan(after[each.metric].value)] or targets
-    wanted = {each.metric: each.value for each in targets if not search.maximise}
-    rows = [
+def target_verdict(after: Sequence[Finding]) -> str:
+    if any(each.standing.outside for each in after):
+        return TARGET.above
+    return TARGET.inside if all(each.standing is Place.INSIDE for each in after) else UNDECIDED
+
+
+def before_and_after(
+    before: Sequence[Finding], after: Sequence[Finding], *, targets: bool = True
+) -> list[dict[str, Any]]:
+    return [
         {
-            "metric": str(each),
+            "metric": each.key,
             "unit": each.unit,
-            "target": wanted.get(each),
-            "before": before[each].value,
-            **cells(after[each], "after"),
+            "target": each.band.centre if targets else None,
+            "before": old.estimate.value if (old := earlier.reading(each.key)) else None,
+            **cells(each.estimate, "after"),
         }
-        for each in measure.metrics
+        for earlier, later in zip(before, after, strict=True)
+        for each in later.readings
     ]
-    worst = max(targets, key=lambda each: abs(before[each.metric].value - each.value) / each.tolerance)
-    show, told = FORMATS[worst.metric.unit], changes_told(base, changes)
-    moved = f"{worst.metric.told(base)} from {show(before[worst.metric].value)} to {show(after[worst.metric].value)}"
-    gain = measure.difference(sums, worst.metric, z)
-    verdict = _verdict(search, after, gain, targets)
-    closer = abs(after[worst.metric].value - worst.value) < abs(before[worst.metric].value - worst.value)
-    reading = {
-        "met": "every target is met", "missed": "a target is still missed", "stronger": "the gain holds",
-    }.get(verdict, "it is undecided whether that is enough")  # fmt: skip
+
+
+def side_effects(comparison: Comparison) -> list[dict[str, Any]]:
+    return [
+        {"metric": str(each.metric), "unit": each.metric.unit, "target": None, "before": each.before.value}
+        | cells(each.after, "after")
+        for each in map(comparison.of, ("unfinished", "rounds"))
+    ]
+
+
+def fix_sheet(rows: list[dict[str, Any]]) -> Sheet:
+    return Sheet(
+        "Before and after, on fresh games", rows, dict.fromkeys(("target", "before", "after"), "row")
+    )
+
+
+def _under(fresh: Study, found: Tuned, aim: Aim, after: Finding, others: Conditions) -> Trial:
+    study = fresh.on(seconds=fresh.seconds * len(others.each))
+    unfixed = dict(answers(study, aim.question, others))
+    return try_fix(study, with_changes(aim.question, found.changes), after, others, unfixed)
+
+
+def _confirmed(found: Tuned, aims: Sequence[Aim], others: Conditions, *, maximise: bool) -> Result:
+    base, changes = found.trial.setup, found.changes
+    fresh = found.trial.larger(CONFIRMING_GAMES, seed=found.trial.fresh_seed(2))
+    family = fresh.on(family=len(aims))
+    before = [aim.question(family) for aim in aims]
+    after = [with_changes(aim.question, changes)(family) for aim in aims] if changes else before
+    paired = compared(fresh.on(seconds=2 * fresh.seconds), changes, [seat_win(0), ROUNDS])
+    tried = [
+        _under(fresh, found, *each, others)
+        for each in zip(aims, after, strict=True)
+        if others.each and not maximise
+    ]
+    at = max(range(len(aims)), key=lambda at: abs(before[at].worst.miss))
+    trial = max(tried, key=lambda each: len(each.rests_on), default=None)
+    if maximise:
+        improved = paired.main.estimate.low > 0
+        verdict, told = "stronger" if improved else UNDECIDED, ""
+    else:
+        improved, verdict = is_closer(before[at], after[at]), target_verdict(after)
+        told = fixes.still_out(after) + trials.where(trial)
+        if trial:
+            verdict = target_verdict(
+                [*after, *(each.finding for one in tried for each in one.tried if not each.condition.slow)]
+            )
+    moved, worst, games = fixes.movement(before[at], after[at]), before[at].worst, after[at].among.games
+    claim = f"setting {changes_told(base, changes)} moves {moved}"
     claim = (
-        f"Setting {told} moves {moved}"
+        claim
         if changes
-        else f"No change tried does better than the present {show(before[worst.metric].value)}"
+        else f"no change tried does better than the present {shown(worst.estimate.value, worst.unit)}"
     )
-    finding = f"{claim}. On {sample.games:,} fresh games, {reading}."
-    standings = Standings(tuned, sums, 1)
-    data: dict[str, Any] = {
-        "best": {knob.name: value for knob, value in zip(search.knobs, best, strict=True)},
-        "changes": list(map(str, changes)),
-    }
-    data |= {
-        "verdict": verdict,
-        "improved": bool(closer and gain.excludes_zero),
-        "games": sample.games,
-        "candidates": len(search.tried),
-    }
+    outlook = f"on {games:,} fresh games, {fixes.outlook(target_verdict(after) if trial else verdict)}{told}"
+    data = {"best": {knob.name: value for knob, value in zip(found.knobs, found.best, strict=True)}}
+    more = {"changes": list(map(str, changes)), "verdict": verdict, "improved": improved, "games": games}
+    more |= {"candidates": found.candidates, "at_an_end": [knob.name for knob, _ in found.at_an_end]}
     sheets = {
-        "rows": Sheet(
-            "Before and after, on fresh games", rows, dict.fromkeys(("target", "before", "after"), "row")
-        ),
-        "confirmed": standings.seats(critical(standings.comparisons)),
+        "rows": fix_sheet(before_and_after(before, after, targets=not maximise) + side_effects(paired)),
+        "confirmed": seats_sheet(paired.after, critical(paired.after.comparisons)),
     }
-    shown = [each.metric for each in targets if each.metric.is_rate == worst.metric.is_rate]
-    series = {
-        name: triples([found[each] for each in shown])
-        for name, found in (("before", before), ("after", after))
-    }
-    band = [] if search.maximise else [worst.value - worst.tolerance, worst.value + worst.tolerance]
-    labels, axis = [each.told(base) for each in shown], "Rate (%)" if worst.metric.is_rate else "Mean"
-    chart = Chart(
-        "intervals",
-        f"The tuned values move {moved}",
-        list(labels),
-        series,
-        axis,
-        percent=worst.metric.is_rate,
-        band=band,
+    chart = figures.before_and_after(
+        f"the tuned values move {moved}", before[at], after[at], band=not maximise
     )
-    return Result(finding, data, sheets, [chart], files=_content_file(tuned, search.knobs, changes))
-
-
-def _verdict(search: Search, after: dict[Metric, Estimate], gain: Estimate, targets: Sequence[Target]) -> str:
-    if search.maximise:
-        return "stronger" if gain.low > 0 else verdicts.UNDECIDED
-    found = {verdicts.balance([after[each.metric]], each.value, each.tolerance) for each in targets}
-    return "missed" if "unbalanced" in found else "met" if found == {"balanced"} else verdicts.UNDECIDED
-
-
-def _content_file(tuned: Setup, knobs: Sequence[Knob], changes: Sequence[Change]) -> dict[str, bytes]:
-    content_keys = [each.key for each in changes if not each.key.lower().startswith("strategy")]
-    layer = nested(
-        {
-            place: value_at(tuned.content, place)
-            for key in content_keys
-            for place in places(tuned.content, key)
-        }
+    text = sentences(
+        *([f"{claim}, and {outlook}"] if trial else [claim, outlook]), fixes.at_an_end(found, after)
     )
-    only_strategy = all(knob.key.lower().startswith("strategy") for knob in knobs)
-    return (
-        {}
-        if only_strategy
-        else {"tuned.toml": toml_text(layer, f"Tuned values for {tuned.game.title}.").encode()}
-    )
+    return add_trial(Result(text, data | more, sheets, [chart]), trial)
+
+
+def content_file(tuned: Setup, changes: Sequence[Change]) -> bytes:
+    keys = [each.key for each in changes if not _is_strategy(each.key)]
+    cells = (cell_of(place) for key in keys for place in places(tuned.content, key))
+    layer = nested({cell: value_at(tuned.content, cell) for cell in cells})
+    return toml_text(layer, f"Tuned values for {tuned.game.title}.").encode()

@@ -1,23 +1,24 @@
-"""What a study measures. Every metric is a ratio of two sums over games, such as wins over appearances."""
+"""What a study measures: a ratio of two sums over games, such as wins over appearances, or a percentile."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evenodds.engine.editing import Change, places
 from evenodds.engine.game import Array
 from evenodds.engine.records import dtype_of
-from evenodds.errors import InputError, match
-from evenodds.runs.chunks import Sums
+from evenodds.engine.state import UNFINISHED
+from evenodds.errors import InputError, match, squash
 from evenodds.runs.drama import WHOLE
-from evenodds.runs.setup import Setup
+from evenodds.runs.margins import margin_column, margins
+from evenodds.runs.setup import SETUP_KEYS, Setup
 from evenodds.runs.tables import ending_names, entries_of, seat_shares, side_shares
-from evenodds.stats.intervals import Estimate, Moments
-from evenodds.studies.wording import level_name
 
 LENGTHS = ("rounds", "turns", "decisions")
-RATES = ("win", "unfinished", "draws", "ending")
-SEAT = "seat"
+RATES = ("win", "unfinished", "draws", "no_winner", "ending")
+SEAT, MARGIN, MEAN, MEDIAN = "seat", "margin", "mean", "median"
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,26 @@ class Metric:
     name: str
     by: str | None = None  # SEAT, or a result column of names; with no `level`, a column that holds a seat
     level: str | None = None
-    decided: bool = False  # only among games that some side won
+    statistic: str | None = None  # of a length or a margin: MEAN, MEDIAN, or a percentile such as "p90"
 
     @property
     def is_rate(self) -> bool:
         return self.name in RATES
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.name in (*LENGTHS, MARGIN)
+
+    @property
+    def follows_the_limit(self) -> bool:
+        """A mean that takes in unfinished games, and so grows with `max_rounds`."""
+        return not self.is_rate and self.name != MARGIN and self.percentile is None
+
+    @property
+    def percentile(self) -> float | None:
+        if self.statistic in (None, MEAN):
+            return None
+        return 0.5 if self.statistic == MEDIAN else float(str(self.statistic).removeprefix("p")) / 100
 
     @property
     def unit(self) -> str:
@@ -37,35 +53,22 @@ class Metric:
 
     @property
     def change_unit(self) -> str:
-        return "points" if self.is_rate else "number"
+        return "points" if self.is_rate else "change"
 
     def __str__(self) -> str:
-        return (
-            f"{self.name}:{self.by}={self.level}"
-            if self.by and self.level
-            else f"{self.name}:{self.level or self.by}".removesuffix(":None")
-        )
+        selector = f"{self.by}={self.level}" if self.by and self.level else self.level or self.by
+        return ":".join(filter(None, [self.name, selector, self.statistic]))
 
-    def told(self, setup: Setup) -> str:
-        what = {"win": "win rate", "unfinished": "share of unfinished games", "draws": "share of draws"}
-        what["ending"] = f"share of games that end with {self.level}"
-        noun = what.get(self.name, f"mean {self.name.replace('_', ' ')}")
-        if self.name == "win" and self.by == SEAT and len(setup.sides) == 1:
-            return "the team's win rate"
-        whose = (
-            f"seat {self.level}"
-            if self.by == SEAT
-            else level_name(setup, self.level or f"the {self.by} holder".replace("_", " "))
-        )
-        return f"{whose}'s {noun}" if self.by and self.name != "ending" else f"the {noun}"
-
-    def axis(self, setup: Setup) -> str:
-        told = self.told(setup).removeprefix("the ")
-        return f"{told[0].upper()}{told[1:]}{' (%)' * self.is_rate}"
+    def given(self, unfinished: bool) -> "Metric":
+        """Once a game is unfinished, a mean length only follows the round limit, and the median stands in."""
+        stands_in = unfinished and self.name in LENGTHS and not self.statistic
+        return replace(self, statistic=MEDIAN) if stands_in else self
 
     def values(self, setup: Setup, rows: Array) -> tuple[Array, Array]:
         """Each game's numerator and denominator, as whole numbers so that sums are exact in any order."""
-        counted = rows["winners"] > 0 if self.decided else np.ones(len(rows), bool)
+        if self.name == MARGIN:
+            return margins(setup, rows)
+        counted = counts_for_wins(setup, rows) if self.name == "win" else np.ones(len(rows), bool)
         if self.name == "win" and self.by == SEAT:
             return seat_shares(setup)[:, int(self.level or 1) - 1][rows["winners"]], WHOLE * counted
         scale, values = (
@@ -87,6 +90,8 @@ class Metric:
     def _read(self, setup: Setup, rows: Array) -> Array:
         if self.name == "draws":
             return np.asarray(((side_shares() > 0).sum(1) > 1)[rows["winners"]])
+        if self.name == "no_winner":
+            return np.asarray((rows["winners"] == 0) & (rows["ending"] != UNFINISHED))
         if self.name in ("unfinished", "ending"):
             return np.asarray(rows["ending"] == ending_names(setup).index(self.level or "unfinished"))
         return np.asarray(rows[self.name])
@@ -101,8 +106,21 @@ class Metric:
         return np.asarray(found.reshape(len(rows), -1).any(1)[:, None])
 
 
-def seat_win(seat: int, *, decided: bool = False) -> Metric:
-    return Metric("win", SEAT, str(seat + 1), decided)
+ROUNDS, UNFINISHED_GAMES = Metric("rounds"), Metric("unfinished")
+
+
+def counts_for_wins(setup: Setup, rows: Array) -> Array:
+    """Rivals are compared in the games that somebody won. An unfinished game is never a loss."""
+    return np.asarray(rows["winners"] > 0 if setup.competitive else rows["ending"] != UNFINISHED)
+
+
+def seat_win(seat: int) -> Metric:
+    return Metric("win", SEAT, str(seat + 1))
+
+
+def order_wins(setup: Setup) -> list[Metric]:
+    """The wins of whoever holds each kind of priority, where that and not the seat is the turn order."""
+    return [Metric("win", order.column) for order in setup.game.orders if setup.competitive]
 
 
 def numeric_columns(setup: Setup) -> list[str]:
@@ -110,10 +128,14 @@ def numeric_columns(setup: Setup) -> list[str]:
     return [name for name, column in setup.game.columns.items() if not column.names and name not in seats]
 
 
+def metric_names(setup: Setup) -> list[str]:
+    return [*RATES, *LENGTHS, *[MARGIN] * bool(margin_column(setup)), *numeric_columns(setup)]
+
+
 def game_metrics(setup: Setup) -> list[Metric]:
     """The game's own metrics, for seat 1 where each seat has one."""
     columns, layout = setup.game.columns, dtype_of(setup.game.row)
-    return [
+    return [Metric(MARGIN)] * bool(margin_column(setup)) + [
         Metric(name, SEAT, "1") if columns[name].per else Metric(name)
         for name in numeric_columns(setup)
         if columns[name].per in (None, SEAT) and layout[name].ndim <= 1
@@ -121,12 +143,14 @@ def game_metrics(setup: Setup) -> list[Metric]:
 
 
 def parse_metric(setup: Setup, text: str | None) -> Metric:
-    """From `win`, `win:seat=2`, `win:hero=hulk`, `rounds`, `ending:NAME`, `score:seat=1` and the like."""
+    """From `win`, `win:seat=2`, `win:hero=hulk`, `rounds:p90`, `ending:NAME`, `score:seat=1` and the like."""
     given, _, selector = (text or "win").partition(":")
     columns = setup.game.columns
-    name = match(given, [*RATES, *LENGTHS, *numeric_columns(setup)], "metric")
+    name = match(given, metric_names(setup), "metric")
     if name == "ending":
         return Metric(name, None, match(selector, ending_names(setup), "ending"))
+    if Metric(name).is_ranked and selector and "=" not in selector:
+        return Metric(name, statistic=_statistic(name, selector))
     per = SEAT if name == "win" else columns[name].per if name in columns else None
     if not selector:
         return Metric(name, per, entries_of(setup, per)[0]) if per else Metric(name)
@@ -135,6 +159,10 @@ def parse_metric(setup: Setup, text: str | None) -> Metric:
         return Metric(name, match(by, [order.column for order in setup.game.orders], "kind of priority"))
     if not equals:
         raise InputError(f"the metric {text!r} needs a value, as in {name}:seat=1.")
+    if name == MARGIN:
+        raise InputError(
+            f"{text!r}: a margin is the winner's, so it takes only mean, median or a percentile."
+        )
     by = match(
         by,
         [*filter(None, [per]), *(each for each, column in columns.items() if column.names)],
@@ -144,49 +172,33 @@ def parse_metric(setup: Setup, text: str | None) -> Metric:
     return Metric(name, by, match(level, levels, by))
 
 
-@dataclass(frozen=True)
-class Measure:
-    """Reduces rows to the moments of some metrics. If `paired`, each set-up is also set beside the first."""
-
-    metrics: tuple[Metric, ...]
-    paired: bool = False
-
-    def __call__(self, setups: Sequence[Setup], tables: Sequence[Array], events: Array | None) -> Sums:
-        values = [
-            [part for metric in self.metrics for part in metric.values(*each)]
-            for each in zip(setups, tables, strict=True)
-        ]
-        return {
-            "moments": np.stack([products([*own, *(values[0] if self.paired else ())]) for own in values])
-        }
-
-    def _rows(self, metric: Metric, baseline: bool = False) -> tuple[int, int]:
-        top = 1 + 2 * (self.metrics.index(metric) + baseline * len(self.metrics))
-        return top, top + 1
-
-    def estimate(self, sums: Sums, metric: Metric, z: float, variant: int = 0) -> Estimate:
-        return Moments(sums["moments"][variant]).ratio(*self._rows(metric), z, is_rate=metric.is_rate)
-
-    def difference(self, sums: Sums, metric: Metric, z: float, variant: int = 1) -> Estimate:
-        moments = Moments(sums["moments"][variant])
-        return moments.difference(self._rows(metric), self._rows(metric, True), z, is_rate=metric.is_rate)
-
-    def pairing_gain(self, sums: Sums, metric: Metric, variant: int = 1) -> float:
-        return Moments(sums["moments"][variant]).pairing_gain(self._rows(metric), self._rows(metric, True))
+def _statistic(name: str, text: str) -> str:
+    wanted = text.strip().lower()
+    if wanted not in (MEAN, MEDIAN) and not re.fullmatch(r"p[1-9][0-9]?(\.[0-9]+)?", wanted):
+        raise InputError(
+            f"{name}:{text} is not known. Use {name}:mean, {name}:median, or one from {name}:p1 to p99."
+        )
+    return wanted
 
 
-def products(values: Sequence[Array]) -> Array:
-    stacked = np.empty((len(values) + 1, len(values[0])))
-    stacked[0] = 1
-    for row, each in enumerate(values, 1):
-        stacked[row] = each
-    return np.asarray(stacked @ stacked.T)
+def level_metric(setup: Setup, table: str, row: str) -> Metric | None:
+    """The win rate of the hero, character or villain that a row of content stands for."""
+    for name, factor in setup.game.factors.items():
+        column = setup.game.columns.get(name)
+        if factor.table == table and column and row in setup.names[column.names or ""]:
+            return Metric("win", name, row)
+    return None
 
 
-def relative_half_width(metric: Metric, estimate: Estimate, scale: float | None = None) -> float:
-    """What `--precision` bounds: points for a rate, and percent of the mean for anything else."""
-    return (
-        estimate.half_width
-        if metric.is_rate
-        else estimate.half_width / max(abs(scale or estimate.value), 1e-12)
-    )
+def default_metric(setup: Setup, changes: Sequence[Change], metric: str | None) -> Metric:
+    """Seat 1's win rate; but a change to one hero defaults to that hero's, and one to priority to its holder's."""
+    keys = [each.key for each in changes if each.key.lower().partition(".")[0] not in SETUP_KEYS]
+    rows = {place[:2] for key in keys for place in places(setup.content, key)}
+    if metric is None and len(rows) == 1:
+        (table, row), levers = (
+            rows.pop(),
+            {squash(each.key) for each in setup.game.levers if each.aim == "seats"},
+        )
+        by_priority = order_wins(setup) if table == "options" and squash(row) in levers else []
+        return level_metric(setup, table, row) or next(iter(by_priority), seat_win(0))
+    return parse_metric(setup, metric)

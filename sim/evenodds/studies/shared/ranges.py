@@ -1,20 +1,33 @@
 """The values that a study moves: lists for a grid, and ranges for a search."""
 
 import math
+import re
 from typing import Any, NamedTuple
 
-from evenodds.engine.content import notes
-from evenodds.engine.editing import Change, dotted, holder, parse_changes, places, value_at
+from evenodds.engine.editing import Change, dotted, notes_at, parse_changes, places, value_at
+from evenodds.engine.game import Lever
 from evenodds.errors import InputError, match
 from evenodds.runs.setup import SETUP_KEYS, Setup
 
 MAX_POINTS = 1_000_000
 MULTIPLIER_STEP = 0.05
+LISTS = re.compile(r"\s*\[[^][]*\]\s*(,\s*\[[^][]*\]\s*)*")
 
 
 def tidy(value: float) -> float:
     value = round(value, 9)
     return int(value) if value == int(value) else value
+
+
+def typed(value: Any) -> str:
+    """A value as `--set` takes it."""
+    return (
+        ",".join(map(typed, value))
+        if isinstance(value, tuple | list)
+        else str(value).lower()
+        if isinstance(value, bool)
+        else str(value)
+    )
 
 
 def _number(text: Any) -> Any:
@@ -36,10 +49,30 @@ def _span(given: Change) -> list[float]:
     return parts
 
 
-def grid_values(given: Change) -> list[Any]:
-    """From `A,B,C`, from `LOW:HIGH[:STEP]`, or from a Python sequence."""
+def _refuse_split_list(setup: Setup, given: Change) -> None:
+    if given.key.lower().partition(".")[0] in SETUP_KEYS or "," not in given.value or ";" in given.value:
+        return
+    if any(notes_at(setup.content, place).together for place in places(setup.content, given.key)):
+        raise InputError(
+            f"{given} would try each name alone, and {given.key} is a list. "
+            f"Put each list in brackets, as in '{given.key}=[{given.value}],[...]'."
+        )
+
+
+def grid_text(values: Any) -> str:
+    """Python's values as `--vary` takes them."""
+    lists = any(isinstance(each, list | tuple) or "," in str(each) for each in values)
+    return ",".join(f"[{typed(each)}]" if lists else typed(each) for each in values)
+
+
+def grid_values(setup: Setup | None, given: Change) -> list[Any]:
+    """From `A,B,C`, from `[A,B],[C,D]`, from `LOW:HIGH[:STEP]`, or from a Python sequence."""
     if not isinstance(given.value, str):
-        return [_number(each) for each in given.value]
+        return [typed(each) if isinstance(each, list | tuple) else _number(each) for each in given.value]
+    if LISTS.fullmatch(given.value):
+        return [each.strip() for each in re.findall(r"\[(.*?)\]", given.value)]
+    if setup:
+        _refuse_split_list(setup, given)
     if ":" in given.value and isinstance(_number(given.value.partition(":")[0]), int | float):
         low, high, step = [*_span(given), 1][:3]
         if (high - low) / step > MAX_POINTS:
@@ -54,7 +87,7 @@ def current_value(setup: Setup, key: str, operator: str = "=") -> Any:
     if operator != "=":
         return int(operator == "*=")
     if head == "strategy" and path and not path[-1].isdecimal():
-        player = setup.players[setup.seat_number(path[0]) if path[0].isdecimal() else 0]
+        player = setup.by_seat[setup.seat_number(path[0]) if path[0].isdecimal() else 0]
         declared = player.strategy.parameters
         name = match(path[-1], declared, f"parameter of {player.name}")
         return player.values.get(name, declared[name].default)
@@ -95,7 +128,7 @@ def knobs_for(setup: Setup, given: Change) -> list[Knob]:
     else:
         found = []
         for place in places(setup.content, given.key):
-            usual = notes(type(holder(setup.content, place)).model_fields[place[-1]]).step or 1
+            usual = notes_at(setup.content, place).step or 1
             found.append(
                 Knob(
                     dotted(place),
@@ -114,8 +147,13 @@ def knobs_for(setup: Setup, given: Change) -> list[Knob]:
     return found
 
 
+def lever_knobs(setup: Setup, lever: Lever) -> list[Knob]:
+    return knobs_for(setup, Change(lever.key, "=", (lever.low, lever.high, lever.step)))
+
+
 def parse_knobs(setup: Setup, vary: Any) -> list[Knob]:
-    knobs = [knob for given in parse_changes(vary) for knob in knobs_for(setup, given)]
+    """By name, so that the order of the options changes nothing."""
+    knobs = sorted(knob for given in parse_changes(vary) for knob in knobs_for(setup, given))
     for knob in knobs:
         for end in (knob.low, knob.high):
             setup.changed([knob.at(end)])

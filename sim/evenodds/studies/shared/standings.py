@@ -1,21 +1,27 @@
-"""Reading a run's totals: who won, how long games took, and how tense they were."""
+"""Reading a run's totals: who won, how long games took, by how much, and how tense they were."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from evenodds.charts import Chart
 from evenodds.engine.records import dtype_of
 from evenodds.runs.chunks import Sums, totals_of
-from evenodds.runs.drama import STAGES, WHOLE, Drama
+from evenodds.runs.drama import WHOLE, Drama
 from evenodds.runs.setup import Setup
 from evenodds.runs.tables import ending_names, side_shares
-from evenodds.stats import verdicts
-from evenodds.stats.intervals import Estimate, critical, quantile, wilson
-from evenodds.studies.shared.result import Sheet, cells, percent, triples
-from evenodds.studies.shared.study import Study
+from evenodds.stats.intervals import Array, Estimate, wilson
+from evenodds.stats.quantiles import quantile
+from evenodds.studies.shared.finding import Among
 
-MOST_BARS = 60
+PERCENTILES = {"p10": 0.1, "p25": 0.25, "median": 0.5, "p75": 0.75, "p90": 0.9, "p99": 0.99}
+
+
+def _percentiles(counts: Array) -> dict[str, int | None]:
+    """None where one falls among games that did not finish."""
+    found = {name: quantile(counts, share).value for name, share in PERCENTILES.items()}
+    return {name: int(value) if math.isfinite(value) else None for name, value in found.items()}
 
 
 class Standings:
@@ -26,110 +32,50 @@ class Standings:
         self.unfinished = int(self.totals["endings"][0])
         self.decided = int(winners[1:].sum())
         self.draws = int(winners[(side_shares() > 0).sum(1) > 1].sum())
+        self.counted = self.decided if setup.competitive else self.games - self.unfinished
+        self.among = Among(self.games, self.counted, self.unfinished, self.draws)
         self.wins = (winners @ side_shares() / WHOLE)[: len(setup.sides)].tolist()
         self.comparisons = len(setup.sides) if len(setup.sides) > 2 else 1
-        self.fair = 1 / len(setup.sides)
         self.mean_rounds = int(self.totals["rounds"]) / self.games
 
-    def rates(self, z: float, *, decided: bool = False) -> list[Estimate]:
-        """By side. Shared wins vary less than whole ones, so Wilson's interval errs on the wide side."""
-        games = self.decided if decided else self.games
-        return [wilson(wins / max(games, 1), games, z) for wins in self.wins]
+    def rates(self, z: float) -> list[Estimate]:
+        """By side, over all games. Shared wins vary less than whole ones, so these err on the wide side."""
+        return [wilson(wins / self.games, self.games, z) for wins in self.wins]
 
-    def judged(self, z: float) -> list[Estimate]:
-        """What the verdict rests on: each side's share of the wins, or else seat 1's side's win rate."""
-        return (
-            self.rates(z, decided=True)
-            if self.setup.competitive
-            else [self.rates(z)[self.setup.rules.side[0]]]
-        )
+    def shares(self, z: float) -> list[Estimate]:
+        """By side, over the games that count for wins."""
+        return [wilson(wins / max(self.counted, 1), self.counted, z) for wins in self.wins]
 
-    def band(self, study: Study) -> tuple[float, float]:
-        return (
-            (self.fair - study.tolerance, self.fair + study.tolerance)
-            if self.setup.competitive
-            else study.band
-        )
+    def outright(self, z: float) -> list[Estimate]:
+        """By side, over the games that one side won alone."""
+        wins = [int(self.totals["winners"][1 << side]) for side in range(len(self.wins))]
+        return [wilson(each / max(sum(wins), 1), sum(wins), z) for each in wins]
 
-    def verdict(self, study: Study, z: float) -> str:
-        if self.setup.competitive:
-            return verdicts.balance(self.judged(z), self.fair, study.tolerance)
-        return verdicts.difficulty(self.judged(z)[0], *study.band)
-
-    def side_name(self, side: int) -> str:
-        seats = [str(seat + 1) for seat in self.setup.sides[side]]
-        return (
-            "The team"
-            if len(self.wins) == 1
-            else f"Seat {seats[0]}"
-            if len(seats) == 1
-            else f"The team in seats {'+'.join(seats)}"
-        )
-
-    def seats(self, z: float) -> Sheet:
-        rates, side = self.rates(z), self.setup.rules.side
-        rows = [
-            {"seat": seat + 1, "strategy": str(player), **cells(rates[side[seat]], "win_rate")}
-            for seat, player in enumerate(self.setup.players)
-        ]
-        return Sheet(f"Wins in {self.games:,} games", rows, {"win_rate": "percent"})
-
-    def endings(self) -> Sheet:
+    def endings(self) -> dict[str, int]:
         counts = zip(ending_names(self.setup), self.totals["endings"].tolist(), strict=False)
-        rows = [
-            {"ending": name, "games": count, "share": count / self.games} for name, count in counts if count
-        ]
-        return Sheet("Endings", sorted(rows, key=lambda row: -row["games"]), {"share": "percent"})
+        return dict(sorted(((name, count) for name, count in counts if count), key=lambda each: -each[1]))
 
-    def endings_chart(self) -> list[Chart]:
-        rows = self.endings().rows
-        shares = [wilson(row["share"], self.games, critical(len(rows))) for row in rows]
-        title = f"The commonest ending, in {percent(shares[0].value)} of games: {rows[0]['ending']}"
-        chart = Chart(
-            "intervals",
-            title,
-            [row["ending"] for row in rows],
-            {"games": triples(shares)},
-            "Share of games (%)",
-            percent=True,
-        )
-        return [chart] * (len(rows) > 1)
+    @property
+    def lengths(self) -> Array:
+        """Games by their rounds; the last bin has the longest, and the unfinished."""
+        counts: Array = self.totals["lengths"].copy()
+        counts[-1] += self.unfinished
+        return counts
+
+    @property
+    def median_rounds(self) -> float:
+        return quantile(self.lengths, 0.5).value
 
     def length(self) -> dict[str, Any]:
-        """A quantile is None where it falls among games that did not finish."""
-        shares = {"p10": 0.1, "median": 0.5, "p90": 0.9}
-        found = {
-            name: quantile(self.totals["lengths"], share, self.unfinished) for name, share in shares.items()
-        }
-        return {"mean": self.mean_rounds, **found}
+        return {"mean": self.mean_rounds, **_percentiles(self.lengths)}
 
-    def length_sentence(self) -> str:
-        length = self.length()
-        if length["median"] is None:
-            return f"Games last {'at least ' * bool(self.unfinished)}{length['mean']:,.0f} rounds on average"
-        upper = length["p90"] if length["p90"] is not None else "past the limit"
-        return f"A typical game lasts {length['median']} rounds; 8 in 10 last {length['p10']} to {upper}"
-
-    def length_chart(self) -> list[Chart]:
-        counts = self.totals["lengths"][:-1]
-        if not counts.any():
-            return []
-        first, last = int(np.flatnonzero(counts)[0]), quantile(np.append(counts, 0), 0.995) or 1
-        width = (last - first) // MOST_BARS + 1
-        starts = range(first, last + 1, width)
-        shares = [wilson(counts[at : at + width].sum() / self.games, self.games, critical()) for at in starts]
-        series = {"games": triples(shares)}
-        return [
-            Chart(
-                "bars",
-                self.length_sentence(),
-                list(starts),
-                series,
-                "Share of games (%)",
-                "Rounds",
-                percent=True,
-            )
-        ]
+    def margin(self) -> dict[str, Any] | None:
+        counts = self.sums.get("margins")
+        return (
+            {"games": int(counts.sum()), **_percentiles(counts)}
+            if counts is not None and counts.any()
+            else None
+        )
 
     def drama(self) -> dict[str, Any] | None:
         if "drama" not in self.sums:
@@ -145,32 +91,8 @@ class Standings:
             "leader_wins": (summed["leader_wins"] / WHOLE / games).tolist(),
         }
 
-    def drama_sentence(self) -> str:
-        if not (drama := self.drama()):
-            return ""
-        return (
-            f"The lead changes {drama['lead_changes']:.1f} times a game, the side that is last at half-time wins "
-            f"{percent(drama['comeback'])}, and the winner leads for good from {drama['decided_at']:.0%} of the way "
-            f"through (from {drama['games']:,} games)."
-        )
 
-    def drama_chart(self) -> list[Chart]:
-        if not (drama := self.drama()):
-            return []
-        shares = [wilson(share, drama["games"], critical(STAGES)) for share in drama["leader_wins"]]
-        title = f"The leader at half-time goes on to win {shares[STAGES // 2 - 1].value:.0%} of games"
-        stages = [100 * (stage + 1) // STAGES for stage in range(STAGES)]
-        axis = f"Wins by the leader in {self.setup.game.standing} (%)"
-        series = {"leader": triples(shares)}
-        return [
-            Chart(
-                "curve",
-                title,
-                stages,
-                series,
-                axis,
-                "Full rounds played (% of the game)",
-                percent=True,
-                reference=self.fair,
-            )
-        ]
+def typical_rounds(variants: Sequence[Standings]) -> list[float]:
+    """Means, or medians once any game is unfinished, as with the metric `rounds`."""
+    unfinished = any(each.unfinished for each in variants)
+    return [each.median_rounds if unfinished else each.mean_rounds for each in variants]

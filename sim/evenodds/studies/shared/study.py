@@ -11,11 +11,14 @@ from evenodds.runs.runner import Runner
 from evenodds.runs.setup import Setup
 from evenodds.runs.tables import Fields
 from evenodds.stats.intervals import critical
+from evenodds.stats.verdicts import Band
 
 MAX_GAMES, MAX_SEED = 10**12, 2**63 - 1
-TOLERANCE, BAND = 2.0, (40.0, 70.0)  # in percentage points
+TOLERANCE, BAND = 0.02, (0.4, 0.7)
+TOLERATED_SHARE = 0.08  # of a fair share, which is TOLERANCE at four sides
 USUAL_GAMES, FEWEST_GAMES, FIRST_LOOK, LOOK_GROWTH = 100_000, 20, 1000, 1.25
 USUAL_SECONDS, STOPPING_SECONDS, STOPPING_GAMES, MAX_MINUTES = 20.0, 120.0, 100_000_000, 60.0
+WORTH_STORING = 0.25  # seconds of one job's play in a batch
 
 
 def round_down(count: float) -> int:
@@ -33,12 +36,31 @@ def duration(seconds: float) -> str:
 
 class Sample(NamedTuple):
     sums: list[Sums]  # of each batch
-    games: int  # of each batch
+    played: list[int]  # games of each batch
     may_stop: bool
+    family: int
     rows: list[Fields]  # of the first batch, a piece for each look, if it keeps them
 
-    def z(self, comparisons: int = 1) -> float:
-        return critical(comparisons, self.games if self.may_stop else None)
+    @property
+    def games(self) -> int:
+        return max(self.played)
+
+    def z(self, comparisons: int = 1, games: float | None = None) -> float:
+        """For so many intervals that are read together, each from `games`."""
+        looked_at = max(round(games or self.games), 1) if self.may_stop else None
+        return critical(comparisons * self.family, looked_at)
+
+
+@dataclass
+class Shared:
+    """What a study has in common with the studies within it."""
+
+    given_speeds: Sequence[float] = ()
+    speeds: dict[Any, float] = field(default_factory=dict)  # games a second, by kind of game, as first needed
+    sizes: list[int] = field(default_factory=list)
+    baseline: dict[str, Sums] = field(
+        default_factory=dict
+    )  # by identity: what a report shows only one figure for
 
 
 @dataclass
@@ -47,51 +69,70 @@ class Study:
     runner: Runner
     seed: int
     games: int | None = None
-    tolerance: float = TOLERANCE / 100
-    band: tuple[float, float] = (BAND[0] / 100, BAND[1] / 100)
+    asked_tolerance: float | None = None
+    band: tuple[float, float] = BAND
     precision: float | None = None
     stops_early: bool = False
     seconds: float = USUAL_SECONDS  # of one job's time, for a study that picks its own size
-    usual_scale: int = 1  # times each study's usual size
+    usual: int | None = None  # in place of each study's usual size
+    usual_scale: int = 1  # times that size
+    family: int = 1  # so many findings are read together
     max_minutes: float = MAX_MINUTES
     stores_rows: bool = True
-    sizes: list[int] = field(default_factory=list)  # those picked so far, shared with studies within this one
+    shared: Shared = field(default_factory=Shared)
 
     def on(self, setup: Setup | None = None, **changes: Any) -> "Study":
         """A study within this one."""
         inner: dict[str, Any] = {"stores_rows": False, "stops_early": False, "precision": None}
         return replace(self, setup=setup or self.setup, **(inner | changes))
 
+    def larger(self, times: int, **changes: Any) -> "Study":
+        games, scale = self.games and self.games * times, self.usual_scale * times
+        return self.on(games=games, seconds=self.seconds * times, usual_scale=scale, **changes)
+
     def fresh_seed(self, number: int) -> int:
         return (self.seed + number * 0x9E3779B97F4A7C15) % MAX_SEED if number else self.seed
 
-    def remembered(self, pick: Callable[[], int]) -> int:
-        """A number that follows this machine's speed. A run folder keeps it, so that a rerun agrees."""
-        folder = self.runner.folder
-        known: list[int] = folder.manifest["sizes"] if folder else []
-        if len(known) <= len(self.sizes):
-            self.sizes.append(pick())
-            if folder:
-                folder.remember(self.sizes)
-        else:
-            self.sizes.append(known[len(self.sizes)])
-        return self.sizes[-1]
+    def tolerance(self, setup: Setup | None = None) -> float:
+        """As asked. Otherwise it shrinks with the fair share, of which it would be too much at a large table."""
+        setup = setup or self.setup
+        usual = min(TOLERANCE, TOLERATED_SHARE / len(setup.sides)) if setup.competitive else TOLERANCE
+        return self.asked_tolerance or usual
+
+    def wanted(self, setup: Setup | None = None) -> Band:
+        """Where a side's win rate should be."""
+        setup = setup or self.setup
+        if setup.competitive:
+            return Band.around(1 / len(setup.sides), self.tolerance(setup))
+        return Band.between(*self.band)
+
+    def speed(self, setup: Setup | None = None) -> float:
+        """Games a second on one job. Sizes follow from these alone, so a folder and "To repeat" keep them."""
+        setup, shared, folder = setup or self.setup, self.shared, self.runner.folder
+        kind = (setup.preset, setup.seats, *sorted(set(map(str, setup.lineup))))
+        if kind not in shared.speeds:
+            known = (folder and folder.manifest.get("speeds")) or shared.given_speeds
+            at = len(shared.speeds)
+            timed = known[at] if at < len(known) else 1 / self.runner.seconds_per_game(setup)
+            shared.speeds[kind] = float(f"{timed:.2g}")
+            if folder and at >= len(folder.manifest.get("speeds", ())):
+                folder.manifest["speeds"] = [*shared.speeds.values(), *known[at + 1 :]]
+                folder.remember(folder.manifest["sizes"])
+        return shared.speeds[kind]
 
     def size(self, variants: float, usual: int = USUAL_GAMES, setup: Setup | None = None) -> int:
         """Games for each of so many variants: as asked, or as many as suit the game's speed."""
         if self.games:
             return self.games
-        seconds, usual = (
-            (STOPPING_SECONDS, STOPPING_GAMES)
-            if self.stops_early
-            else (self.seconds, usual * self.usual_scale)
-        )
-
-        def pick() -> int:
-            affordable = seconds / variants / self.runner.seconds_per_game(setup or self.setup)
-            return min(usual, max(round_down(affordable), FEWEST_GAMES))
-
-        return self.remembered(pick)
+        seconds, usual = self.seconds, (self.usual or usual) * self.usual_scale
+        if self.stops_early:
+            seconds, usual = STOPPING_SECONDS, STOPPING_GAMES
+        size = min(usual, max(round_down(seconds / variants * self.speed(setup)), FEWEST_GAMES))
+        if (folder := self.runner.folder) and not self.shared.sizes:
+            size = next(iter(folder.manifest["sizes"]), size)
+            folder.remember([size])
+        self.shared.sizes.append(size)
+        return size
 
     def refuse_if_too_long(self, games: float, setup: Setup | None = None, overhead: float = 0.0) -> None:
         seconds = (
@@ -108,21 +149,45 @@ class Study:
         return Batch(tuple(setups), wanted.pop("seed", self.seed), 0, labels=stored, **wanted)
 
     def sample(
-        self, batches: Sequence[Batch], games: int, settled: Callable[[Sample], bool] | None = None
+        self,
+        batches: Sequence[Batch],
+        games: int,
+        settled: Callable[[Sample], bool | Sequence[bool]] | None = None,
+        first_look: int = FIRST_LOOK,
     ) -> Sample:
-        """Play `games` of each batch, or stop at a look where it is `settled`. The looks are fixed in advance."""
+        """Play `games` of each batch, or stop at a look where it is `settled`: all together, or each by itself.
+
+        The looks are fixed in advance.
+        """
         may_stop = self.stops_early and settled is not None
-        sample = Sample([{} for _ in batches], 0, may_stop, [])
-        while sample.games < games:
-            end = min(max(FIRST_LOOK, round(sample.games * LOOK_GROWTH)), games) if may_stop else games
-            played = self.runner.play([replace(each, first=sample.games, end=end) for each in batches])
-            for sums, more in zip(sample.sums, played, strict=True):
-                add(sums, more.sums)
+        sample = Sample([{} for _ in batches], [0] * len(batches), may_stop, self.family, [])
+        going = list(range(len(batches)))
+        while going and (first := sample.games) < games:
+            end = min(max(first_look, round(first * LOOK_GROWTH), first + 1), games) if may_stop else games
+            played = self._play([replace(batches[at], first=first, end=end) for at in going])
+            for at, more in zip(going, played, strict=True):
+                add(sample.sums[at], more.sums)
+                sample.played[at] = end
             sample.rows.extend(filter(None, [played[0].rows]))
-            sample = sample._replace(games=end)
-            if may_stop and settled and settled(sample):
-                break
+            if may_stop and settled:
+                done = settled(sample)
+                going = [at for at in going if not (done if isinstance(done, bool) else done[at])]
         return sample
 
+    def _play(self, batches: Sequence[Batch]) -> list[Any]:
+        """Small side studies are quicker to play again than to store."""
+        folder, batch = self.runner.folder, batches[0]
+        games = (batch.end - batch.first) * len(batch.setups)
+        if (
+            folder
+            and not self.stores_rows
+            and games * self.runner.seconds_per_game(batch.setups[0]) < WORTH_STORING
+        ):
+            self.runner.folder = None
+        try:
+            return self.runner.play(batches)
+        finally:
+            self.runner.folder = folder
+
     def precise(self, half_widths: Sequence[float]) -> bool:
-        return self.precision is not None and all(each <= self.precision for each in half_widths)
+        return all(each <= (self.precision or self.tolerance()) for each in half_widths)

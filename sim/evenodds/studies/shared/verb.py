@@ -1,12 +1,12 @@
 """A study as users call it: its options, its run folder, and the command that repeats it."""
 
 import inspect
+import itertools
 import json
 import os
 import re
 import secrets
-import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from functools import update_wrapper
 from pathlib import Path
@@ -18,13 +18,28 @@ from evenodds.errors import InputError, match
 from evenodds.runs.folder import Folder
 from evenodds.runs.runner import Runner
 from evenodds.runs.setup import Request, Setup, listed
-from evenodds.studies.shared.result import Result, plain
-from evenodds.studies.shared.study import MAX_GAMES, MAX_MINUTES, MAX_SEED, Study
+from evenodds.shell import joined, option_words
+from evenodds.studies.shared.ranges import grid_text
+from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.sheets import plain
+from evenodds.studies.shared.study import MAX_GAMES, MAX_MINUTES, MAX_SEED, Shared, Study
 
 SETUP_OPTIONS = ("players", "preset", "set", "strategy", "content", "deck", "roster", "substitute")
-RUN_OPTIONS = ("games", "seed", "jobs", "backend", "scheduler", "out", "progress", "max_minutes", "chunk")
+RUN_OPTIONS = (
+    "games",
+    "seed",
+    "jobs",
+    "backend",
+    "scheduler",
+    "out",
+    "progress",
+    "max_minutes",
+    "chunk",
+    "speeds",
+)
 JUDGING_OPTIONS = ("tolerance", "precision", "band")
 RESULT_FILE = "result.json"
+SIZED_BY_GAMES = ("run", "seats", "compare", "sweep", "observe")  # whose one size is what --games sets
 
 
 def ranged(name: str, given: Any, low: float, high: float) -> float:
@@ -60,17 +75,18 @@ def stand_in_notes(setup: Setup) -> list[str]:
     if not keys:
         return list(setup.game.notes(setup.content))
     where = ", ".join(dict.fromkeys(key.partition(".")[0] for key in keys))
+    game = joined([setup.reference or setup.game.name])
     notice = (
         f"This rests on {len(keys)} stand-in values that are not from the printed game ({where}). To enter "
-        f"the real ones: evenodds export {setup.reference or setup.game.name} mine.xlsx, edit it, and add --content mine.xlsx."
+        f"the real ones: evenodds export {game} mine.xlsx, edit it, and add --content mine.xlsx."
     )
     return [notice, *setup.game.notes(setup.content)]
 
 
 def _judging(options: Mapping[str, Any]) -> dict[str, Any]:
     found: dict[str, Any] = {
-        name: ranged(name, options[name], 0.001, 100) / 100
-        for name in ("tolerance", "precision")
+        field: ranged(name, options[name], 0.001, 100) / 100
+        for name, field in (("tolerance", "asked_tolerance"), ("precision", "precision"))
         if name in options
     }
     if "band" in options:
@@ -104,28 +120,69 @@ def _named_files(asked: Mapping[str, Any]) -> dict[str, str]:
     return {str(file): digest(file.read_bytes()) for file in files if file.is_file()}
 
 
+def parse_speeds(given: Any) -> list[float]:
+    texts = given.split(",") if isinstance(given, str) else listed(given)
+    return [ranged("speeds", each, 1e-9, 1e15) for each in texts if str(each).strip()]
+
+
+def speeds_text(speeds: Iterable[float]) -> str:
+    return ",".join(f"{each:.0f}" if each >= 10 else f"{each:g}" for each in speeds)
+
+
+def _as_typed(name: str, option: str, given: Any) -> Any:
+    """A value from Python as the command line takes it."""
+    if option == "band" and not isinstance(given, str):
+        return ":".join(map(str, given))
+    if not isinstance(given, Mapping):
+        return given
+    changes = parse_changes(given)
+    if option == "vary":
+        spell = grid_text if name == "sweep" else lambda ends: ":".join(map(str, ends))
+        changes = [
+            each if isinstance(each.value, str) else each._replace(value=spell(list(each.value)))
+            for each in changes
+        ]
+    return changes
+
+
 def command_line(name: str, study: Study, asked: Mapping[str, Any]) -> str:
-    words = ["--games", str(study.games)] if study.games else []
+    """Sizes that followed this machine's speed are pinned. A file that was written is not asked for again."""
+    shared, options = study.shared, dict[str, Any](games=study.games)
     if (
         not study.games
-        and len(study.sizes) == 1
-        and name not in ("tune", "sensitivity", "report")
+        and len(shared.sizes) == 1
+        and name in SIZED_BY_GAMES
         and not study.stops_early
+        and "under" not in asked
     ):
-        words = ["--games", str(study.sizes[0])]
-    for option, given in asked.items():
-        values = [":".join(map(str, given))] if option == "band" and not isinstance(given, str) else given
-        for value in parse_changes(values) if isinstance(values, Mapping) else listed(values):
-            words += [f"--{option.replace('_', '-')}", str(value)]
-    return f"evenodds {name} {study.setup.arguments()} {shlex.join([*words, '--seed', str(study.seed)])}"
+        options["games"] = shared.sizes[0]
+    elif shared.speeds:
+        options["speeds"] = speeds_text(shared.speeds.values())
+    options |= {
+        option: _as_typed(name, option, given) for option, given in asked.items() if option != "write"
+    }
+    options |= {"max_minutes": f"{study.max_minutes:g}"} if study.max_minutes != MAX_MINUTES else {}
+    return f"evenodds {name} {study.setup.arguments()} {joined(option_words(options | {'seed': study.seed}))}"
 
 
 def save(folder: Folder, result: Result) -> None:
     for name, sheet in result.sheets.items():
         folder.write(f"{name}.csv", sheet.csv())
     for name, data in result.files.items():
-        folder.write(name, data)
+        _save_for_editing(folder, result, name, data)
     folder.write(RESULT_FILE, json.dumps(result.stored()).encode())
+
+
+def _save_for_editing(folder: Folder, result: Result, name: str, data: bytes) -> None:
+    """Users edit these files, so one that differs stays, and the new one goes beside it."""
+    wanted = folder.path / name
+    paths = itertools.chain(
+        [wanted], (wanted.with_stem(f"{wanted.stem}-new-{at}") for at in itertools.count(1))
+    )
+    path = next(each for each in paths if not each.exists() or each.read_bytes() == data)
+    folder.write(path.name, data)
+    if path != wanted:
+        result.notes.append(f"{wanted} differs from this result and was kept. The result is in {path}.")
 
 
 class Verb:
@@ -148,7 +205,9 @@ class Verb:
         options = {
             match(name, self.options, f"option of {self.name}"): value
             for name, value in given.items()
-            if value is not None and not (isinstance(value, list | tuple) and not value)
+            if value is not None
+            and not (value is False and name == "pairs")
+            and not (isinstance(value, list | tuple) and not value)
         }
         own = {name: options.pop(name) for name in self.own if name in options}
         asked = {name: value for name, value in (own | options).items() if name in (*own, *JUDGING_OPTIONS)}
@@ -186,7 +245,8 @@ class Verb:
         if runner.folder:
             run = {"command": self.name, "asked": plain(dict(asked)), "seed": seed, "setup": setup.describe()}
             runner.folder.claim(run | {"code": setup.code, "files": _named_files(asked)}, games)
-        return Study(setup, runner, seed, games, max_minutes=minutes, **judging)
+        shared = Shared(parse_speeds(options.get("speeds")))
+        return Study(setup, runner, seed, games, max_minutes=minutes, shared=shared, **judging)
 
     def _sign(self, result: Result, study: Study, asked: Mapping[str, Any]) -> None:
         setup, runner = study.setup, study.runner
@@ -200,5 +260,6 @@ class Verb:
             "play_seconds": runner.play_seconds,
             "kernel_seconds": runner.kernel_seconds,
             "resumed_games": runner.resumed_games,
+            "speeds": list(study.shared.speeds.values()),
             **result.data,
         }

@@ -1,0 +1,1 @@
+"""Findings in plain words. Nothing here plays a game or judges a result."""
