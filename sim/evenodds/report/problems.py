@@ -1,5 +1,6 @@
 """A report's largest problems, and fixes that are confirmed together and under every condition."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from evenodds.studies.shared.finding import Finding
 from evenodds.studies.shared.metrics import ROUNDS
 from evenodds.studies.shared.reporting import add_trial
 from evenodds.studies.shared.result import Result
+from evenodds.studies.shared.study import MAX_GAMES
 from evenodds.studies.shared.trials import is_closer, try_fix
 from evenodds.studies.tune import TRIALS, before_and_after, content_file, fix_sheet, target_verdict
 from evenodds.studies.wording import differences, findings, fixes, trials
@@ -23,6 +25,7 @@ from evenodds.studies.wording.numbers import sentences
 
 MOST_PROBLEMS, QUICK_TRIALS = 3, 0
 MOSTLY_DRAWN = 0.25
+FEWEST_CANDIDATES, MOST_BLUR = 20, 1.5
 NO_LEVER, NONE_HELD = (
     "No fix was found: no lever can be tuned for this.",
     "No fix was found that held on fresh games.",
@@ -50,36 +53,55 @@ def _all_changes(chosen: Sequence[Fix]) -> list[Change]:
     return [change for each in chosen for change in each.found.changes]
 
 
-def _search(survey: Survey, headlines: Sequence[Headline]) -> list[Fix]:
-    """Each fix is searched with the earlier ones in place, so that they suit each other."""
-    chosen: list[Fix] = []
-    for headline in headlines:
+def _within_reach(survey: Survey, headline: Headline, aim: Aim) -> bool:
+    """Whether the search has games enough to see the problem, and no line-ups to pack for each candidate."""
+    factor, finding, study = survey.setup.game.factors.get(aim.name), headline.finding, survey.part("a fix")
+    if survey.quick and factor and factor.pin and factor.per_seat:
+        return False
+    blur = finding.precision * math.sqrt(
+        finding.among.games / study.on(usual=MAX_GAMES).size(FEWEST_CANDIDATES)
+    )
+    return blur < MOST_BLUR * abs(finding.worst.offset)
+
+
+def _after(survey: Survey, chosen: Sequence[Fix], fix: Fix, seed: int) -> Finding:
+    study = survey.part("the fixes together").on(seed=survey.study.fresh_seed(seed), family=len(chosen))
+    return with_changes(fix.aim.question, _all_changes(chosen))(study)
+
+
+def _search(survey: Survey, headlines: Sequence[Headline]) -> tuple[list[Fix], dict[str, str]]:
+    """The fixes, and why the other problems have none.
+
+    Each is searched with the earlier ones in place. Heroes go first, as a change to them moves all else.
+    """
+    chosen, reasons = list[Fix](), {}
+    aims = sorted(((each.aim, each) for each in headlines if each.aim), key=lambda each: not each[0].factor)
+    for at, (aim, headline) in enumerate(aims, 1):
         setup = survey.setup.changed(_all_changes(chosen), by_user=False)
-        if headline.aim and (knobs := levers_for(setup, [headline.aim])):
-            found = tuned(
-                survey.part("a fix").on(setup),
-                knobs,
-                [headline.aim],
-                QUICK_TRIALS if survey.quick else TRIALS,
+        if not (knobs := levers_for(setup, [aim])):
+            reasons[aim.name] = NO_LEVER
+        elif not _within_reach(survey, headline, aim):
+            reasons[aim.name] = (
+                f"A fix takes more games than this effort has. `tune --target {aim.name}` searches for one."
             )
-            chosen.append(Fix(headline, headline.aim, found))
-    return chosen
+        else:
+            found = tuned(
+                survey.part("a fix").on(setup), knobs, [aim], QUICK_TRIALS if survey.quick else TRIALS
+            )
+            fix, reasons[aim.name] = Fix(headline, aim, found), NONE_HELD
+            # Nothing is built on a fix that does not help. The last one is checked with all the rest.
+            if found.changes and (
+                at == len(aims) or is_closer(headline.finding, _after(survey, [*chosen, fix], fix, 2))
+            ):
+                chosen.append(fix)
+    return chosen, reasons
 
 
-def _confirm(survey: Survey, chosen: Sequence[Fix], attempt: int = 0) -> list[tuple[Fix, Finding]]:
-    """All together on fresh games. If one does not help, the rest are confirmed again without it."""
-    study = survey.part("the fixes together").on(
-        seed=survey.study.fresh_seed(2 + attempt), family=len(chosen)
-    )
-    after = [with_changes(each.aim.question, _all_changes(chosen))(study) for each in chosen]
-    helping = [
-        each for each, found in zip(chosen, after, strict=True) if is_closer(each.headline.finding, found)
-    ]
-    return (
-        list(zip(chosen, after, strict=True))
-        if len(helping) == len(chosen)
-        else _confirm(survey, helping, attempt + 1)
-    )
+def _confirm(survey: Survey, chosen: Sequence[Fix]) -> list[tuple[Fix, Finding]]:
+    """All together on fresh games. If one then does not help, the rest are confirmed again without the last."""
+    after = [(each, _after(survey, chosen, each, 2 + len(chosen))) for each in chosen]
+    helps = all(is_closer(each.headline.finding, found) for each, found in after)
+    return after if helps else _confirm(survey, chosen[:-1])
 
 
 def _fix_result(survey: Survey, fix: Fix, after: Finding, changes: Sequence[Change]) -> Result:
@@ -113,17 +135,15 @@ def remedies(survey: Survey, headlines: Sequence[Headline]) -> Remedies:
     among = survey.judged.standings.among
     missed = [each for each in headlines if each.aim and each.finding.standing.outside]
     missed = sorted(missed, key=lambda each: -_excess(each.finding))[:MOST_PROBLEMS]
-    searched = _search(survey, missed)
-    confirmed = _confirm(survey, [each for each in searched if each.found.changes])
+    searched, reasons = _search(survey, missed)
+    confirmed = _confirm(survey, searched)
     changes = _all_changes([fix for fix, _ in confirmed])
     results = {fix.aim.name: _fix_result(survey, fix, after, changes) for fix, after in confirmed}
-    told = {each.aim.name: NONE_HELD for each in searched} | {
-        name: each.finding for name, each in results.items()
-    }
+    told = reasons | {name: each.finding for name, each in results.items()}
     sized = [
         (
             _excess(each.finding),
-            Problem(sentences(findings.claim(each.finding)), told.get(each.aim.name, NO_LEVER)),
+            Problem(sentences(findings.claim(each.finding)), told[each.aim.name]),
         )
         for each in missed
         if each.aim

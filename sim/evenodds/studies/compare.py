@@ -9,7 +9,7 @@ from evenodds.errors import InputError, squash
 from evenodds.runs.setup import Setup
 from evenodds.studies.shared import figures
 from evenodds.studies.shared.conditions import PLAYERS, SKILL
-from evenodds.studies.shared.differences import compared
+from evenodds.studies.shared.differences import Difference, compared
 from evenodds.studies.shared.finding import Finding
 from evenodds.studies.shared.metrics import (
     ROUNDS,
@@ -26,6 +26,7 @@ from evenodds.studies.shared.sheets import Sheet, cells
 from evenodds.studies.shared.study import Study
 from evenodds.studies.shared.verb import Verb
 from evenodds.studies.wording import differences, trials
+from evenodds.studies.wording.findings import MANY_UNFINISHED
 from evenodds.studies.wording.names import metric_axis
 
 
@@ -43,6 +44,13 @@ def _side_effects(before: Setup, after: Setup) -> list[Metric]:
         for setup in (before, after)
     ]
     return [each for each in found[0] if each in found[1]]
+
+
+def _is_telling(side_effect: Difference) -> bool:
+    metric, among = side_effect.metric, side_effect.finding.among
+    if metric.name in ("draws", "no_winner"):
+        return bool(side_effect.before.value or side_effect.after.value)
+    return not (metric.follows_the_limit and MANY_UNFINISHED <= among.share(among.unfinished) < 1)
 
 
 def _varied(changes: Sequence[Change]) -> list[str]:
@@ -78,10 +86,7 @@ def compare(study: Study, change: Any = None, metric: str | None = None, under: 
         }
         | cells(each.estimate, "difference")
         for each in found.differences
-        if each is main
-        or each.metric.name not in ("draws", "no_winner")
-        or each.before.value
-        or each.after.value
+        if each is main or _is_telling(each)
     ]
     saved = round(2 * found.games * (gain - 1)) if math.isfinite(gain) else None
     data = {"metric": str(main.metric), **cells(main.estimate, "difference"), "verdict": main.finding.verdict}

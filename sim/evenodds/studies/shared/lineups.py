@@ -17,6 +17,7 @@ STRATEGY = "strategy"
 USUAL_STRATEGIES = ("random", "greedy", "heuristic")
 MOST_LEVELS, FEWEST_BLOCKS = 500, 8
 MOST_LINEUPS, MOST_PACKED = 4000, 250  # of strategies, and of those that each need their own rules
+GAMES_TO_PACK = 100  # for a line-up to be worth packing
 ROUND_ROBIN = 0  # in place of a block's number
 
 
@@ -162,7 +163,7 @@ class Planner:
         wanted = _chosen(name, list(rated_as.values()), only)
         levels = [level for level, rated in rated_as.items() if rated in wanted]
         seats = setup.seats if setup.game.alike(setup.content) else len(setup.sides[setup.rules.side[0]])
-        most, refused, found = min(MOST_PACKED, self.games) // bases, None, False
+        most, refused, found = min(MOST_PACKED, self.games // GAMES_TO_PACK) // bases, None, False
         for block, pinned in (
             self._seatings(base, levels, seats if factor.per_seat else 1, most) if levels else ()
         ):

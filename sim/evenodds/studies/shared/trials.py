@@ -51,24 +51,20 @@ class Trial:
         return {each.condition: each.finding for each in self.tried}
 
     @property
-    def rests_on(self) -> list[str]:
+    def broken_by(self) -> list[str]:
         """The kinds of condition that change the verdict, or its size."""
+        return list(dict.fromkeys(each.condition.kind for each in self.tried if each.outcome.breaks))
+
+    @property
+    def rests_on(self) -> list[str]:
+        """For an undecided finding, the kinds of condition that settle it in different ways."""
         settled = [each for each in self.tried if each.outcome is Outcome.DECIDES]
-        disagree = (
-            len(
-                {
-                    (each.finding.standing, each.finding.standing.outside and each.reading.key)
-                    for each in settled
-                }
-            )
-            > 1
+        ways = {
+            (each.finding.standing, each.finding.standing.outside and each.reading.key) for each in settled
+        }
+        return (
+            list(dict.fromkeys(each.condition.kind for each in settled)) if len(ways) > 1 else self.broken_by
         )
-        kinds = (
-            each.condition.kind
-            for each in self.tried
-            if each.outcome.breaks or (disagree and each in settled)
-        )
-        return list(dict.fromkeys(kinds))
 
 
 def _clearly_apart(one: Reading, other: Reading) -> float:

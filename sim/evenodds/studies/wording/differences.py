@@ -28,6 +28,9 @@ def _main(comparison: Comparison) -> str:
         cause = "too few games finish" if many else "no game has it"
         return f"{main.finding.lead.whose} cannot be compared, as {cause}"
     among = " among finished games" * (many and main.metric.name == "win")
+    among += ", counting unfinished games as they stood at the round limit" * (
+        many and main.metric.follows_the_limit
+    )
     return f"{movement(main)}{among}, a change of {spread(main.estimate, main.metric.change_unit)}"
 
 

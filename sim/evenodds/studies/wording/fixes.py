@@ -16,9 +16,9 @@ def subject(finding: Finding) -> str:
     worst = finding.worst
     if finding.scale is TARGET:
         return worst.name
-    return (
-        f"the win rate of {worst.whose} with {worst.name}" if worst.whose else f"the win rate of {worst.name}"
-    )
+    if worst.whose:
+        return f"{worst.whose}'s win rate with {worst.name}"
+    return f"the win rate of {worst.name}" if worst.key.count("=") == 0 else f"{worst.name}'s win rate"
 
 
 def movement(before: Finding, after: Finding) -> str:

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from evenodds.stats.verdicts import UNDECIDED, Place
+from evenodds.stats.verdicts import UNDECIDED
 from evenodds.studies.shared.conditions import ASKED, PLAYERS, RULINGS, SKILL, STAND_INS
+from evenodds.studies.shared.finding import CHANGE, WORTH
 from evenodds.studies.shared.trials import Outcome, Trial, Tried
 from evenodds.studies.wording.findings import figure, verdict
-from evenodds.studies.wording.numbers import listing
+from evenodds.studies.wording.numbers import listing, shown
 
 # One of a kind, several, and what a finding then rests on.
 NOUNS = {
@@ -19,72 +20,76 @@ NOUNS = {
     ASKED: ("condition", "conditions", "a condition"),
 }
 MOSTLY = 0.9  # of the conditions must be settled for a verdict to be robust
-MUCH_LONGER = 0.2
+MUCH_LONGER, MOST_EXAMPLES = 0.2, 2
 ROBUST = "robust"
 
 
-def _gravest(trial: Trial, tried: Sequence[Tried]) -> Tried:
-    """A named guess goes before a random set of them."""
-    order, centre = list(Outcome), trial.base.lead.offset
-    return min(
-        tried,
-        key=lambda each: (
-            each.condition.drawn,
-            order.index(each.outcome),
-            -abs(each.reading.offset - centre),
-        ),
-    )
+def _gravity(trial: Trial, tried: Tried) -> tuple[bool, int, float]:
+    """Least for the gravest. A named guess goes before a random set of them."""
+    moved = abs(tried.reading.offset - trial.base.lead.offset)
+    return tried.condition.drawn, list(Outcome).index(tried.outcome), -moved
 
 
 def _example(tried: Tried) -> str:
-    shown, told = figure(tried.finding, tried.reading, interval=False), tried.condition.told
+    finding, reading, told = tried.finding, tried.reading, tried.condition.told
+    value = figure(finding, reading, interval=False)
+    value = shown(reading.estimate.value, reading.unit) if finding.scale in (CHANGE, WORTH) else value
     if tried.outcome is Outcome.MOVES:
-        return f"{shown} {told}"
-    if tried.outcome in (Outcome.FLIPS, Outcome.DECIDES):
-        turned = tried.finding.standing is not Place.UNCLEAR and len(tried.finding.readings) <= 2
-        favoured = [each.name for each in tried.finding.favoured[:1]]
-        now = (
-            f" to {verdict(tried.finding)}" if turned else f" in favour of {favoured[0]}" if favoured else ""
-        )
-        return (
-            f"it flips{now} {told}: {shown}"
-            if tried.outcome is Outcome.FLIPS
-            else f"{verdict(tried.finding)} {told}"
-        )
-    return f"it {'is ' * (tried.outcome is Outcome.WORSE)}{tried.outcome.value} {told}: {shown}"
+        return f"{told}, {value}"
+    if tried.outcome is Outcome.DECIDES:
+        return f"{verdict(finding)} {told}"
+    if tried.outcome is not Outcome.FLIPS:
+        return f"{told} it {'is ' * (tried.outcome is Outcome.WORSE)}{tried.outcome.value}: {value}"
+    others = [each.name for each in finding.favoured if each is not reading]
+    now = f"in favour of {others[0]}" if others else f"to {finding.scale.word(finding.place(reading))}"
+    return f"{told} it flips {now.replace('too-', 'too ').replace('on-', 'on ')}: {value}"
+
+
+def _holds(by_kind: Mapping[str, Sequence[Tried]]) -> str:
+    whole, partly = [], []
+    for kind, tried in by_kind.items():
+        (one, several, _), held = NOUNS[kind], sum(each.outcome is Outcome.HOLDS for each in tried)
+        if held == len(tried):
+            whole.append(one)
+        elif held:
+            partly.append(f"{held} of {len(tried)} other {several}")
+    parts = [f"every other {listing(whole, len(whole))} tried"] * bool(whole) + partly
+    unsettled = " (the rest are not settled)" * bool(partly)
+    return f"holds for {', and for '.join(parts)}{unsettled}" if parts else ""
 
 
 def where(trial: Trial | None) -> str:
-    """The rest of a verdict's sentence, from its comma on."""
+    """The rest of a verdict's first sentence."""
     if trial is None or not trial.tried:
         return ""
-    whole, partly, rests, settles, unsettled = (list[str]() for _ in range(5))
-    for kind, (one, several, cause) in NOUNS.items():
-        tried = [each for each in trial.tried if each.condition.kind == kind]
-        held, broken, decided = (
-            [each for each in tried if wanted(each.outcome)]
-            for wanted in (Outcome.HOLDS.__eq__, lambda each: each.breaks, Outcome.DECIDES.__eq__)
-        )
-        if broken:
-            more = f"; {len(broken) - 1} more of the {len(tried)} tried do the like" * (len(broken) > 1)
-            rests.append(f"{cause} ({_example(_gravest(trial, broken))}{more})")
-        elif decided:
-            settles.append(_example(_gravest(trial, decided)))
-        elif held:
-            (whole if len(held) == len(tried) else partly).append(
-                one if len(held) == len(tried) else f"{len(held)} of {len(tried)} other {several}"
-            )
-        elif tried:
-            unsettled.append(several)
-    holds = [f"every other {listing(whole, len(whole))} tried"] * bool(whole) + partly
+    by_kind: dict[str, list[Tried]] = {}
+    for each in sorted(trial.tried, key=lambda each: _gravity(trial, each)):
+        by_kind.setdefault(each.condition.kind, []).append(each)
+    broken = [
+        found
+        for tried in by_kind.values()
+        if (found := next((each for each in tried if each.outcome.breaks), None))
+    ]
+    causes = [
+        NOUNS[each.condition.kind][-1] + f" ({_example(each)})" * (at < MOST_EXAMPLES)
+        for at, each in enumerate(sorted(broken, key=lambda each: _gravity(trial, each)))
+    ]
+    rest = {kind: by_kind[kind] for kind in NOUNS if kind in by_kind and kind not in trial.broken_by}
+    outcomes = {kind: {each.outcome for each in tried} for kind, tried in rest.items()}
+    settled = [
+        next(each for each in rest[kind] if each.outcome is Outcome.DECIDES)
+        for kind in rest
+        if Outcome.DECIDES in outcomes[kind]
+    ]
+    unsettled = [NOUNS[kind][1] for kind in rest if outcomes[kind] == {Outcome.UNSETTLED}]
     clauses = [
-        f"holds for {listing(holds, len(holds))}{' (the rest are not settled)' * bool(partly)}"
-    ] * bool(holds)
-    clauses += [f"rests on {' and on '.join(rests)}"] * bool(rests)
-    told = ", but ".join(clauses)
-    clauses = [told] * bool(told) + [f"is {listing(settles, len(settles))}"] * bool(settles)
-    clauses += [f"is not settled for other {listing(unsettled, len(unsettled))}"] * bool(unsettled)
-    return f"; it {', and '.join(clauses)}"
+        ", but ".join(
+            filter(None, [_holds(rest), f"rests on {listing(causes, len(causes))}" * bool(causes)])
+        ),
+        f"is {listing([_example(each) for each in settled], len(settled))}" * bool(settled),
+        f"is not settled for other {listing(unsettled, len(unsettled))}" * bool(unsettled),
+    ]
+    return f"; it {', and '.join(filter(None, clauses))}"
 
 
 def label(trial: Trial) -> str:
