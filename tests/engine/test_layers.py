@@ -6,7 +6,7 @@ import evenodds
 from commands import ROOT
 
 PACKAGE = ROOT / "sim" / "evenodds"
-ORDER = ["errors", "shell", "engine", "kit", "games", "runs", "studies", "report", "cli", "__main__"]
+ORDER = ["errors", "shell", "stats", "engine", "kit", "games", "runs", "studies", "report", "cli", "__main__"]
 LEAVES = {
     "stats": [],
     "charts": [],

@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
+from scipy.stats import binom, geom
 
-from evenodds.stats import ratings, verdicts
+from evenodds.stats import ratings
 from evenodds.stats.intervals import Estimate, Moments, critical, wilson
-from evenodds.studies.shared.metrics import products
+from evenodds.stats.quantiles import histogram, quantile
+from evenodds.stats.verdicts import Band, Place, place
+from evenodds.studies.shared.measure import products
 from evenodds.studies.shared.study import FIRST_LOOK, LOOK_GROWTH
 
 TRIALS, PROMISED = 3000, 0.94
@@ -75,11 +78,25 @@ def test_ratings_are_covered():
 @pytest.mark.parametrize(
     ("low", "high", "verdict"),
     [
-        (0.505, 0.506, "balanced"),
-        (0.521, 0.53, "unbalanced"),
-        (0.4, 0.6, "undecided"),
-        (0.51, 0.53, "undecided"),
+        (0.505, 0.506, Place.INSIDE),
+        (0.521, 0.53, Place.ABOVE),
+        (0.4, 0.6, Place.UNCLEAR),
+        (0.51, 0.53, Place.UNCLEAR),
     ],
 )
 def test_a_verdict_is_about_size_and_not_significance(low, high, verdict):
-    assert verdicts.balance([Estimate((low + high) / 2, low, high)], 0.5, 0.02) == verdict
+    assert place(Estimate((low + high) / 2, low, high), Band.around(0.5, 0.02)) is verdict
+
+
+@pytest.mark.parametrize(("rate", "games", "cells"), [(0.01, 50, 60), (0.1, 12, 1770), (0.5, 5, 200)])
+def test_a_large_table_of_small_counts_is_covered(rate, games, cells):
+    z, chances = critical(cells), binom.pmf(np.arange(games + 1), games, rate)
+    held = sum(chance for wins, chance in enumerate(chances) if covers(wilson(wins / games, games, z), rate))
+    assert held**cells >= PROMISED
+
+
+@pytest.mark.parametrize(("share", "games"), [(0.5, 15), (0.9, 40), (0.99, 3000)])
+def test_percentiles_are_covered(share, games):
+    rng, truth = np.random.default_rng(5), geom.ppf(share, 0.002)
+    found = (quantile(histogram(rng.geometric(0.002, games)), share, critical()) for _ in range(1000))
+    assert np.mean([covers(each, truth) for each in found]) >= PROMISED

@@ -124,7 +124,7 @@ def test_sensitivity_tries_each_ruling_and_other_stand_ins():
     conditions = list(evenodds.sensitivity("rivals", games=50, seed=1).conditions.condition)
     assert (
         conditions[1:3] == ["deals=false", "jail_full=newcomer-stays-put"]
-        and "100 other sets" in conditions[3]
+        and "100 other sets" in conditions[-1]
     )
 
 

@@ -121,6 +121,7 @@ class Observed(NamedTuple):
     names: Names
     games: int
     tallies: Mapping[str, Tallied]
+    stretches: Sequence["Observed"] = ()  # the same games in a few parts, which show how much is chance
 
 
 @kernel

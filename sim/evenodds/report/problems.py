@@ -24,7 +24,6 @@ from evenodds.studies.wording.names import changes_told
 from evenodds.studies.wording.numbers import sentences
 
 MOST_PROBLEMS, QUICK_TRIALS = 3, 0
-MOSTLY_DRAWN = 0.25
 FEWEST_CANDIDATES, MOST_BLUR = 20, 1.5
 NO_LEVER, NONE_HELD = (
     "No fix was found: no lever can be tuned for this.",
@@ -150,7 +149,9 @@ def remedies(survey: Survey, headlines: Sequence[Headline]) -> Remedies:
     ]
     troubles = {among.unfinished: among._replace(draws=0)}
     troubles |= (
-        {among.draws: among._replace(unfinished=0)} if among.share(among.draws) >= MOSTLY_DRAWN else {}
+        {among.draws: among._replace(unfinished=0)}
+        if among.share(among.draws) >= findings.MOSTLY_DRAWN
+        else {}
     )
     sized += [
         (among.share(count), Problem(sentences(text), NO_LEVER))

@@ -14,7 +14,7 @@ from evenodds.charts.drawing import Picture, draw, styled
 from evenodds.engine.game import Observed, Tallied
 from evenodds.errors import slug
 from evenodds.report.page import Page
-from evenodds.runs.setup import restore
+from evenodds.runs.setup import Setup, restore
 from evenodds.studies.shared.result import Result
 
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -51,12 +51,17 @@ def _templates() -> Environment:
     return templates
 
 
+def _observed(setup: Setup, games: int, tallies: dict[str, Any]) -> Observed:
+    arrays = {name: Tallied(*map(np.asarray, each)) for name, each in tallies.items()}
+    return Observed(setup.content, setup.names, games, arrays)
+
+
 def _figures(result: Result) -> Iterator[tuple[Picture, str | None]]:
     yield from ((draw(chart), chart.title) for chart in result.charts)
     if stored := result.kept.get("observed"):
         setup = restore(stored["setup"])
-        tallies = {name: Tallied(*map(np.asarray, each)) for name, each in stored["tallies"].items()}
-        observed = Observed(setup.content, setup.names, result.data["games"], tallies)
+        stretches = [_observed(setup, each["games"], each["tallies"]) for each in stored.get("stretches", ())]
+        observed = _observed(setup, result.data["games"], stored["tallies"])._replace(stretches=stretches)
         for name in setup.game.pictures:
             yield styled(partial(lambda paint, figure: paint(figure, observed), pkgutil.resolve_name(name)))
 

@@ -76,7 +76,9 @@ def told(finding: Finding, valued: Sequence[Valued], trial: Trial | None) -> Res
     ]
     claim, games, unit = parts.claim(finding, valued), finding.among.games, finding.lead.unit
     text = sentences(
-        claim + trials.where(trial), *parts.remarks(finding, valued), *findings.health(finding.among)
+        claim + trials.where(trial),
+        *parts.remarks(finding, valued),
+        *findings.health(finding.among._replace(draws=0)),
     )
     sheet = Sheet(
         f"With each part, minus without ({games:,} pairs of games)",

@@ -1,6 +1,7 @@
 """Figures: the table round by round, and what many games show about it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from evenodds.games.crisis_protocol.lineups import in_play_first
 from evenodds.games.crisis_protocol.narration import SQUARES, Event
 from evenodds.games.crisis_protocol.packing import MILLIMETRES
 from evenodds.games.crisis_protocol.schema import CrisisContent
-from evenodds.kit.pictures import by_round, ranked
+from evenodds.kit.pictures import by_round, leader, ranked, round_means
 
 PANEL = 4  # inches of figure for one view of the table
 COLUMNS = 3
@@ -106,33 +107,43 @@ def positions(figure: Figure, observed: Observed) -> str:
 
 def race(figure: Figure, observed: Observed) -> str | None:
     lines = {"The side that leads": observed.tallies["leader"], "The other side": observed.tallies["trailer"]}
-    rounds, (ahead, behind) = by_round(figure, lines, "Mean points, in games that reach it")
-    if not len(rounds):
+    if not by_round(figure, lines, "Mean points, in games that reach it"):
         return None
-    gap = ahead - behind
-    return f"The lead is widest after round {rounds[gap.argmax()]}, at {gap.max():.1f} points"
+    title = "In games still going, the lead is widest after round {name}: {value:.1f} points ({low:.1f} to {high:.1f})"
+    return leader(
+        observed, _leads, title, "The race for points; the lead is not clearly widest in any one round"
+    )
 
 
-def _ranked(
-    figure: Figure, names: Names, kind: str, totals: Array, games: Array, label: str
-) -> tuple[str, float]:
-    """Bars of a total for each game that had the character or the crisis. Returns the highest."""
-    means = {names[kind][index]: totals[index] / games[index] for index in np.flatnonzero(games).tolist()}
-    highest = ranked(figure, means, label)[0]
-    return highest, means[highest]
+def _leads(observed: Observed) -> dict[int, float]:
+    ahead, behind = (round_means(observed.tallies[name]) for name in ("leader", "trailer"))
+    return {each: ahead[each] - behind[each] for each in ahead}
+
+
+def _per_game(names: Sequence[str], totals: Array, games: Array) -> dict[str, float]:
+    """A total for each game that had the character or the crisis."""
+    return {names[index]: totals[index] / games[index] for index in np.flatnonzero(games).tolist()}
+
+
+def _damage(observed: Observed) -> dict[str, float]:
+    return _per_game(
+        observed.names["character"], observed.tallies["damage"].totals, observed.tallies["fielded"].counts
+    )
 
 
 def damage(figure: Figure, observed: Observed) -> str:
-    dealt, fielded = observed.tallies["damage"].totals, observed.tallies["fielded"].counts
-    name, most = _ranked(
-        figure, observed.names, "character", dealt, fielded, "Damage dealt by attacks in a game"
+    ranked(figure, _damage(observed), "Damage dealt by attacks in a game")
+    title = "{name} deals the most damage: {value:.1f} a game ({low:.1f} to {high:.1f})"
+    return leader(observed, _damage, title, "No one character clearly deals the most damage")
+
+
+def _points(observed: Observed) -> dict[str, float]:
+    return _per_game(
+        observed.names["crisis"], observed.tallies["points"].totals, observed.tallies["missions"].counts
     )
-    return f"{name} deals the most damage: {most:.1f} a game"
 
 
 def points(figure: Figure, observed: Observed) -> str:
-    scored, missions = observed.tallies["points"].totals, observed.tallies["missions"].counts
-    name, most = _ranked(
-        figure, observed.names, "crisis", scored, missions, "Points in a game, for both sides"
-    )
-    return f"{name} gives the most points: {most:.1f} a game"
+    ranked(figure, _points(observed), "Points in a game, for both sides")
+    title = "{name} gives the most points: {value:.1f} a game ({low:.1f} to {high:.1f})"
+    return leader(observed, _points, title, "No one crisis clearly gives the most points")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from evenodds.engine.game import Observed
+from evenodds.kit.pictures import leader
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,16 +38,33 @@ def _board(figure: "Figure", names: list[str], values: np.ndarray, label: str, s
     figure.colorbar(image, cax=axes.inset_axes((0.25, 0.5, 0.5, 0.03)), orientation="horizontal", label=label)
 
 
+def _by_space(observed: Observed, values: np.ndarray) -> dict[str, float]:
+    """Spaces can share a name."""
+    names = list(observed.names["space"])
+    told = [name if names.count(name) == 1 else f"{name} (space {at})" for at, name in enumerate(names)]
+    return dict(zip(told, values.tolist(), strict=True))
+
+
+def _landings(observed: Observed) -> dict[str, float]:
+    counts = observed.tallies["landings"].counts
+    return _by_space(observed, 100 * counts / max(counts.sum(), 1))
+
+
+def _returns(observed: Observed) -> dict[str, float]:
+    return _by_space(observed, observed.tallies["returns"].totals / observed.games)
+
+
 def landings(figure: "Figure", observed: Observed) -> str:
-    names, counts = list(observed.names["space"]), observed.tallies["landings"].counts
-    shares = 100 * counts / max(counts.sum(), 1)
-    _board(figure, names, shares, "Share of rolls that end here (%)", ".1f")
-    return f"{names[shares.argmax()]} is landed on most: {shares.max():.1f}% of rolls"
+    shares = np.array(list(_landings(observed).values()))
+    _board(figure, list(observed.names["space"]), shares, "Share of rolls that end here (%)", ".1f")
+    title = "{name} is landed on most: {value:.1f}% of rolls ({low:.1f}% to {high:.1f}%)"
+    return leader(observed, _landings, title, "No one space is clearly landed on most")
 
 
 def returns(figure: "Figure", observed: Observed) -> str | None:
-    names, earned = list(observed.names["space"]), observed.tallies["returns"].totals / observed.games
+    earned = np.array(list(_returns(observed).values()))
     if not earned.any():
         return None
-    _board(figure, names, earned, "Paid to its owner, per game", ".0f")
-    return f"{names[earned.argmax()]} earns most: {earned.max():,.0f} a game"
+    _board(figure, list(observed.names["space"]), earned, "Paid to its owner, per game", ".0f")
+    title = "{name} earns most: {value:,.0f} a game ({low:,.0f} to {high:,.0f})"
+    return leader(observed, _returns, title, "No one space clearly earns most")

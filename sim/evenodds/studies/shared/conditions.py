@@ -138,7 +138,7 @@ def _stand_ins(setup: Setup, sets: int, seed: int) -> Iterator[Condition]:
 
 
 def conditions(study: Study, kinds: Sequence[str] = KINDS, sets: int = USUAL_SETS) -> Conditions:
-    """All that differ from the study's own set-up."""
+    """All that differ from the study's own set-up. A ruling may tell only once something else is changed."""
     setup, search = study.setup, affordable_search(study) if SKILL in kinds else None
     makers = {
         SKILL: _skills(setup, search),
@@ -147,7 +147,7 @@ def conditions(study: Study, kinds: Sequence[str] = KINDS, sets: int = USUAL_SET
         STAND_INS: _stand_ins(setup, sets, study.seed),
     }
     found = (each for kind in KINDS if kind in kinds for each in makers[kind])
-    different = tuple(each for each in found if each.setup.identity != setup.identity)
+    different = tuple(each for each in found if each.kind == RULINGS or each.setup.identity != setup.identity)
     return Conditions(different, (TOO_SLOW,) * (SKILL in kinds and not search))
 
 

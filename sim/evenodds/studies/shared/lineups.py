@@ -154,7 +154,7 @@ class Planner:
         if factor.pin is None or factor.levels is None:
             setup = setup.changed(factor.mixed or {}, by_user=False)
             known = _chosen(name, setup.names[setup.game.columns[name].names or ""], only)
-            yield base.extended(setup, Axis(name, tuple(known), factor.per_seat))
+            yield from [base.extended(setup, Axis(name, tuple(known), factor.per_seat))] if known else ()
             return
         rated_as = {
             level: factor.pooled(setup.content, level) if factor.pooled else level

@@ -148,6 +148,9 @@ def knobs_for(setup: Setup, given: Change) -> list[Knob]:
 
 
 def lever_knobs(setup: Setup, lever: Lever) -> list[Knob]:
+    table = lever.key.partition(".")[0]
+    if table in setup.content.table_models() and not setup.content.table(table):
+        return []
     return knobs_for(setup, Change(lever.key, "=", (lever.low, lever.high, lever.step)))
 
 

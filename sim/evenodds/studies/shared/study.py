@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from evenodds.errors import InputError
 from evenodds.runs.chunks import Batch, Sums, add
-from evenodds.runs.runner import Runner
+from evenodds.runs.runner import Played, Runner
 from evenodds.runs.setup import Setup
 from evenodds.runs.tables import Fields
 from evenodds.stats.intervals import critical
@@ -164,7 +164,7 @@ class Study:
         going = list(range(len(batches)))
         while going and (first := sample.games) < games:
             end = min(max(first_look, round(first * LOOK_GROWTH), first + 1), games) if may_stop else games
-            played = self._play([replace(batches[at], first=first, end=end) for at in going])
+            played = self.play([replace(batches[at], first=first, end=end) for at in going])
             for at, more in zip(going, played, strict=True):
                 add(sample.sums[at], more.sums)
                 sample.played[at] = end
@@ -174,7 +174,7 @@ class Study:
                 going = [at for at in going if not (done if isinstance(done, bool) else done[at])]
         return sample
 
-    def _play(self, batches: Sequence[Batch]) -> list[Any]:
+    def play(self, batches: Sequence[Batch]) -> list[Played]:
         """Small side studies are quicker to play again than to store."""
         folder, batch = self.runner.folder, batches[0]
         games = (batch.end - batch.first) * len(batch.setups)

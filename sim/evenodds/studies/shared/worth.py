@@ -230,6 +230,7 @@ def _valued(study: Study, pieces: Sequence[Piece], setups: Sequence[Setup], samp
         reading = Reading(
             piece.key, part_name(base, piece.key), value, Band.around(0, tolerance), whose,
             metric.change_unit if metric else "points", withheld=bool(stalls or slipped or piece.shared),
+            stand_in=any(key.startswith(f"{piece.key}.") for key in base.stand_ins),
         )  # fmt: skip
         with_it, without_it = typical_rounds([whole, without])
         found.append(

@@ -1,6 +1,7 @@
 """A finding as sentences. They name a winner or a loser only where its interval supports that."""
 
 import math
+from collections.abc import Sequence
 
 from evenodds.stats.verdicts import Place, games_needed
 from evenodds.studies.shared.finding import BALANCE, CHANGE, DIFFICULTY, WORTH, Among, Finding, Reading
@@ -10,7 +11,7 @@ from evenodds.studies.wording.numbers import in_points, listing, percent, senten
 CANNOT_TELL = (
     "For the retail game we cannot tell without the real values: the stand-ins were chosen to be winnable."
 )
-MANY_UNFINISHED, MANY_DRAWS = 0.01, 0.05
+MANY_UNFINISHED, MANY_DRAWS, MOSTLY_DRAWN = 0.01, 0.05, 0.25
 SAFETY = 2.5  # times the games that would just settle a verdict
 
 
@@ -68,6 +69,15 @@ def _yardstick(finding: Finding, reading: Reading) -> str:
     return f", against {fair} (tolerance {in_points(band.tolerance)})"
 
 
+def _span(finding: Finding, readings: Sequence[Reading]) -> str:
+    """The two ends are named if they really differ."""
+    low, high = (pick(readings, key=lambda each: each.estimate.value) for pick in (min, max))
+    apart, link = low.estimate.high < high.estimate.low, "with" if low.whose else "for"
+    ends = [shown(each.estimate.value, each.unit) + f" {link} {each.name}" * apart for each in (low, high)]
+    whose = f"{low.whose} wins" if low.whose else "wins run"
+    return f"{whose} from {ends[0]} to {ends[1]} (each within {in_points(finding.precision)})"
+
+
 def claim(finding: Finding) -> str:
     """The figures behind the verdict."""
     lead, among = finding.lead, finding.among
@@ -82,9 +92,7 @@ def claim(finding: Finding) -> str:
         first, *rest = (figure(finding, each) for each in named)
         told = ", and ".join([first, *(each.removeprefix(f"{lead.whose} wins ") for each in rest)])
     else:
-        ends = [shown(pick(each.estimate.value for each in shown_readings), lead.unit) for pick in (min, max)]
-        whose = f"{lead.whose} wins" if lead.whose else "wins run"
-        told = f"{whose} from {ends[0]} to {ends[1]} (each within {in_points(finding.precision)})"
+        told = _span(finding, shown_readings)
     if among.counted < among.games and lead.unit == "percent":
         finished = among.counted + among.unfinished == among.games
         told += " of finished games" if finished else " of the games that somebody wins"

@@ -26,7 +26,11 @@ def claim(finding: Finding, parts: Sequence[Valued]) -> str:
         least = min(abs(lead.estimate.low), abs(lead.estimate.high))
         others = [each.estimate for each in finding.readings if each is not lead and not each.withheld]
         most = others and all(not max(abs(each.low), abs(each.high)) > least for each in others)
-        return figure(finding, lead) + ", the most of any part" * bool(most)
+        return (
+            figure(finding, lead)
+            + ", the most of any part" * bool(most)
+            + " (it is a stand-in)" * lead.stand_in
+        )
     if all(reading(finding, each) == NEVER_PLAYED for each in parts):
         return f"{listing([each.reading.name for each in parts])} {'is' if len(parts) == 1 else 'are'} never played"
     if finding.standing is Place.INSIDE:
@@ -37,8 +41,8 @@ def claim(finding: Finding, parts: Sequence[Valued]) -> str:
 def remarks(finding: Finding, parts: Sequence[Valued]) -> list[str]:
     readings = [reading(finding, each) for each in parts]
     counts = (
-        f"of {len(parts)} parts, {readings.count(WORTH.above)} matter, {readings.count(WORTH.inside)} are too small to, "
-        f"and {readings.count(WORTH.word(Place.UNCLEAR))} are undecided"
+        f"parts that matter: {readings.count(WORTH.above)} of {len(parts)}; too small to matter: "
+        f"{readings.count(WORTH.inside)}; undecided: {readings.count(WORTH.word(Place.UNCLEAR))}"
     )
     idle = [each for each, word in zip(parts, readings, strict=True) if word == NEVER_PLAYED]
     names = [

@@ -5,7 +5,7 @@ from typing import Any
 from evenodds.runs.margins import margin_column
 from evenodds.stats.intervals import critical
 from evenodds.studies.shared.standings import Standings
-from evenodds.studies.wording.findings import MANY_DRAWS, MANY_UNFINISHED
+from evenodds.studies.wording.findings import MANY_UNFINISHED, MOSTLY_DRAWN
 from evenodds.studies.wording.names import side_name, words
 from evenodds.studies.wording.numbers import number, percent, spread
 
@@ -30,7 +30,7 @@ def winner(standings: Standings, z: float) -> str:
 
 def outright(standings: Standings) -> str:
     """Many draws pull every share towards fair, and can hide who wins the rest."""
-    if standings.draws < MANY_DRAWS * standings.games or standings.draws == standings.decided:
+    if standings.draws < MOSTLY_DRAWN * standings.games or standings.draws == standings.decided:
         return ""
     shares = standings.outright(critical(standings.comparisons))
     best = max(range(len(shares)), key=lambda side: shares[side].value)
@@ -45,7 +45,7 @@ def length(standings: Standings) -> str:
             return f"most games are still going after {standings.setup.content.options.max_rounds:,} rounds"
         return f"games last {'at least ' * bool(standings.unfinished)}{found['mean']:,.0f} rounds on average"
     upper = found["p90"] if found["p90"] is not None else "past the limit"
-    return f"a typical game lasts {found['median']} rounds; 8 in 10 last {found['p10']} to {upper}"
+    return f"a typical game lasts {found['median']} round{'s' * (found['median'] != 1)}; 8 in 10 last {found['p10']} to {upper}"
 
 
 def margin(standings: Standings) -> str:
