@@ -78,7 +78,7 @@ def before_and_after(title: str, before: Finding, after: Finding, *, band: bool 
 def of_trial(trial: Trial, title: str) -> Chart:
     """The same reading under each named condition. A fair share differs by player count, so gaps are drawn."""
     lead = trial.base.lead
-    named = {"as it is": lead} | {
+    named = {trial.base_name: lead} | {
         each.condition.key: each.reading for each in trial.tried if not each.condition.drawn
     }
     several = len({each.key for each in named.values()}) > 1

@@ -160,7 +160,7 @@ class _Rater:
         )
         return Reading(
             "win:" + ",".join(f"{name}={level}" for name, level in sorted(labels.items())),
-            " and ".join(factor_level(setup, *each) for each in labels.items()) + " (stand-in)" * guessed,
+            " / ".join(factor_level(setup, *each) for each in labels.items()) + " (stand-in)" * guessed,
             tables.rate(cell, sample.z(comparisons, cell.games)),
             self.study.wanted(setup),
             "" if setup.competitive and self.owned else owner_name(setup, self.judged),
@@ -225,11 +225,7 @@ def rate_levels(
     study.refuse_if_too_long(games * len(lineups), slowest)
     rater = _Rater(study, names, planner, lineups)
     # A level that is the set-up itself shows the figure that a report has already given.
-    known = (
-        study.shared.baseline
-        if len(names) == 1 and not rater.owned and not rater.counts[0].needs_rows
-        else {}
-    )
+    known = study.shared.baseline if not rater.owned and not rater.counts[0].needs_rows else {}
     ranked = sorted(range(len(lineups)), key=lambda at: (lineups[at].block, sorted(lineups[at].axes)))
     fresh = [at for at in ranked if not (known and lineups[at].setup.identity in known)] or ranked
     batches = [

@@ -56,7 +56,7 @@ def _drawn_row(drawn: list[Tried]) -> dict[str, Any]:
 
 def trial_sheet(trial: Trial) -> Sheet:
     lead = trial.base.lead
-    rows = [_row("as it is", trial.base, lead.name, lead.estimate, "")]
+    rows = [_row(trial.base_name, trial.base, lead.name, lead.estimate, "")]
     rows += [
         _row(each.condition.key, each.finding, each.reading.name, each.reading.estimate, each.outcome.value)
         for each in trial.tried

@@ -45,6 +45,11 @@ class Trial:
     base: Finding
     tried: tuple[Tried, ...]
     left_out: tuple[str, ...] = ()
+    is_fix: bool = False
+
+    @property
+    def base_name(self) -> str:
+        return "with the fix" if self.is_fix else "as it is"
 
     @property
     def findings(self) -> dict[Condition, Finding]:
@@ -140,4 +145,4 @@ def try_fix(
         Tried(condition, other, *_fix_outcome(unfixed.get(condition), other))
         for condition, other in answers(study, fixed, under)
     ]
-    return Trial(base, tuple(tried), _left_out(under, tried))
+    return Trial(base, tuple(tried), _left_out(under, tried), is_fix=True)

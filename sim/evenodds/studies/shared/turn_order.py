@@ -59,6 +59,8 @@ def turn_order(study: Study) -> Finding:
         sums: dict[str, Sums] = dict(zip(setups, sample.sums, strict=True))
         standings = [Standings(each, sums[each.identity]) for each in dealt]
         if not measure:
+            if study.shared.baseline:
+                study.shared.baseline.setdefault(setup.identity, standings[0].sums)
             return by_seat(study, standings[0], sample.z(standings[0].comparisons))
         found = [by_priority(study, each, measure, sample.z(len(metrics))) for each in standings]
         among = Among.total({each.setup.identity: each.among for each in standings}.values())

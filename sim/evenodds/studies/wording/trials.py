@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from evenodds.stats.verdicts import UNDECIDED
+from evenodds.stats.verdicts import UNDECIDED, Place
 from evenodds.studies.shared.conditions import ASKED, PLAYERS, RULINGS, SKILL, STAND_INS
 from evenodds.studies.shared.finding import CHANGE, WORTH
 from evenodds.studies.shared.trials import Outcome, Trial, Tried
@@ -89,7 +89,9 @@ def where(trial: Trial | None) -> str:
         f"is {listing([_example(each) for each in settled], len(settled))}" * bool(settled),
         f"is not settled for other {listing(unsettled, len(unsettled))}" * bool(unsettled),
     ]
-    return f"; it {', and '.join(filter(None, clauses))}"
+    named = trial.base.favoured or trial.base.placed(Place.ABOVE) + trial.base.placed(Place.BELOW)
+    about_one = len(named) > 1 and trial.base.scale is not WORTH and not trial.is_fix
+    return f"; {f'for {trial.base.lead.name}, ' * about_one}it {', and '.join(filter(None, clauses))}"
 
 
 def label(trial: Trial) -> str:
@@ -107,10 +109,11 @@ def left_out(trial: Trial | None) -> list[str]:
 
 def title(trial: Trial) -> str:
     told = {
-        ROBUST: "is the same under the other conditions",
+        ROBUST: "holds under the other conditions",
         UNDECIDED: "is not settled under every condition",
     }
-    return f"the verdict on {trial.base.subject} {told.get(label(trial), label(trial))}"
+    what = "the fix for" if trial.is_fix else "the verdict on"
+    return f"{what} {trial.base.subject} {told.get(label(trial), label(trial))}"
 
 
 def counted(words: Sequence[str]) -> str:
