@@ -11,7 +11,8 @@ from evenodds.engine.editing import overlay
 from evenodds.engine.records import raw
 from evenodds.errors import InputError
 from evenodds.games.champions import lineup
-from evenodds.games.champions.decklists import printings, read_decks
+from evenodds.games.champions.deckfiles import printings
+from evenodds.games.champions.decklists import read_decks
 from evenodds.games.champions.game import GAME
 
 SAMPLES = Path(__file__).parents[3] / "shared" / "games" / "champions" / "decks"

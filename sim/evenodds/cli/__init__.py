@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+import warnings
+from typing import Any
 
 from evenodds.errors import GameError, InputError
 
@@ -18,9 +20,18 @@ def main() -> None:
     import typer
 
     from evenodds.cli.commands import app
+    from evenodds.engine.texts import FileNote
+
+    usual = warnings.formatwarning
+
+    def told(message: Any, category: Any, *place: Any, **more: Any) -> str:
+        return f"Note: {message}\n" if category is FileNote else usual(message, category, *place, **more)
+
+    warnings.formatwarning = told
 
     try:
-        status = app(standalone_mode=False, prog_name="evenodds") or 0
+        # On Windows, Typer would take the * of `locations.*.cost` for a pattern of file names.
+        status = app(standalone_mode=False, prog_name="evenodds", windows_expand_args=False) or 0
     except typer.TyperException as error:
         status = _fail(error.format_message(), BAD_INPUT)
     except InputError as error:

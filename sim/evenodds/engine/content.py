@@ -85,20 +85,26 @@ def _annotations(model: type[Values]) -> dict[str, Any]:
     return {name: field.annotation for name, field in model.model_fields.items()}
 
 
+def _items(text: str) -> list[str]:
+    return [each for each in map(str.strip, re.split(r"[,;\n]", text)) if each]
+
+
 def _typed(value: Any, kind: Any) -> Any:
     """Read what a person types in a cell or after `--set`."""
+    if kind in (int, float) and isinstance(value, bool):
+        return str(value).lower()  # to be refused, where pydantic would count it as 0 or 1
     if kind in (int, bool, float) and not isinstance(value, str):
         return value
     origin = get_origin(kind)
     if origin is tuple:
         if isinstance(value, str):
-            value = [each for each in map(str.strip, re.split(r"[,;]", value)) if each]
+            value = _items(value)
         return [
             _typed(each, get_args(kind)[0])
             for each in (value if isinstance(value, list | tuple) else [value])
         ]
     if origin is dict and isinstance(value, str):
-        pairs = (each.partition("=") for each in re.split(r"[,;]", value) if each.strip())
+        pairs = (each.partition("=") for each in _items(value))
         return {name.strip().lower(): _typed(text, get_args(kind)[1]) for name, _, text in pairs}
     if origin is Literal and isinstance(value, str):
         return find(value, map(str, get_args(kind))) or value

@@ -29,6 +29,7 @@ Locate = Callable[[tuple[str, ...]], str]
 MAX_ROWS = 20_000
 SHOWN_PROBLEMS = 100
 REMOVE = "remove"
+REMOVES, KEEPS = ("true", "yes", "y", "1", "x", "\u2713", "\u2714", REMOVE), ("false", "no", "n", "0", "")
 NUMERAL_PLACE = 4  # parts: table, row, column, and which number of its text
 
 
@@ -255,12 +256,17 @@ def _merge_rows(
         key = given_key if given_key in rows else keys.setdefault(squash(given_key), given_key.strip())
         if not isinstance(cells, Mapping):
             problems.append(f"{locate(place)}: expected a row with columns, not the value {cells!r}.")
-        elif squash(str(cells.get(REMOVE, ""))) in ("true", "yes", "1"):
+            continue
+        marked = find(REMOVE, cells) or REMOVE
+        mark = str(cells.get(marked, "")).strip().lower()
+        if mark not in (*REMOVES, *KEEPS):
+            problems.append(f"{locate((*place, marked))}: {cells[marked]!r} is neither true nor false.")
+        elif mark in REMOVES:
             if rows.pop(key, None) is None:
                 problems.append(f"{locate(place)}: there is no such row to remove. {nearest(key, existing)}")
         else:
             before = len(problems)
-            cells = {name: value for name, value in cells.items() if name != REMOVE}
+            cells = {name: value for name, value in cells.items() if name != marked}
             if row := _merged(model, rows.get(key), cells, place, by_user, locate, problems):
                 rows[key] = row
             elif key not in rows and len(problems) > before and difflib.get_close_matches(key, existing):
@@ -276,13 +282,15 @@ def _merged(
     locate: Locate,
     problems: list[str],
 ) -> V | None:
-    cells, typed_as = {}, {}
+    cells, typed_as = dict[str, Any](), dict[str, str]()
     for given_name, value in given.items():
         name = given_name if given_name in model.model_fields else find(given_name, model.model_fields)
         if name is None:
             what = "option" if issubclass(model, Options) else "column"
             hint = nearest(given_name, model.model_fields)
             problems.append(f"{locate((*place, given_name))}: unknown {what} {given_name!r}. {hint}")
+        elif name in cells:
+            problems.append(f"{locate((*place, given_name))}: it is also given as {typed_as[name]!r}.")
         else:
             cells[name], typed_as[name] = value, given_name
     try:
@@ -293,6 +301,9 @@ def _merged(
             where = locate((*place, typed_as.get(name, name)) if name else place)
             problems.append(f"{where}: {_expected(model, name, each)}")
         return None
+    for name in row.sources.keys() - model.model_fields.keys() if "sources" in cells else ():
+        hint = nearest(name, value_fields(model))
+        problems.append(f"{locate((*place, typed_as['sources']))}: unknown column {name!r}. {hint}")
     return _claimed(old, row, cells) if by_user and old else row
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from evenodds.errors import match
 from evenodds.runs.files.writing import export_content, write_new
 from evenodds.runs.setup import Request
+from evenodds.shell import joined
 from evenodds.studies.reference import reference
 from evenodds.studies.shared.result import Result
 from evenodds.studies.shared.verb import SETUP_OPTIONS
@@ -31,5 +32,5 @@ def export(game: Any, path: Any, format: str | None = None, **options: Any) -> R
         format or (suffix if suffix in ("xlsx", "csv") else "toml"), ("toml", "csv", "xlsx"), "format"
     )
     written = export_content(setup.game, setup.content, path, kind)
-    again = f"evenodds run {setup.reference or setup.game.name} --content {path}"
+    again = joined(["evenodds", "run", setup.reference or setup.game.name, "--content", path])
     return Result(f"Wrote {path}. Edit it, then: {again}", {"files": [str(each) for each in written]})

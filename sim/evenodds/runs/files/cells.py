@@ -1,10 +1,35 @@
 """How values look in a spreadsheet, where text must stay text."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 KEY, HELP_MARK = "key", "#"
 OPTION_HEADINGS = ("option", "value", "source", "help")
+ERROR_VALUE = re.compile(r"#[¡¿]?[A-Z][A-Z/0]+[!?]|#N/?[ABDV]|#NOME|Err:\d{3}")  # #REF!, in any language
+Grid = dict[int, dict[int, Any]]  # the cells that hold something, by row and column, counted from 1
+
+
+class Unreadable(NamedTuple):
+    """A cell with no value to go by. That is a problem only where a value is needed."""
+
+    why: str
+
+
+class Covered(Unreadable):
+    """A cell that is merged into the one on its left."""
+
+
+def held(text: str) -> str | Unreadable | None:
+    """What a cell of text holds."""
+    text = text.strip()
+    return Unreadable(f"the cell shows the error {text}.") if ERROR_VALUE.fullmatch(text) else text or None
+
+
+def text_of(cell: Any) -> str:
+    if cell is None or isinstance(cell, Unreadable):
+        return ""
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)  # the digits that a spreadsheet keeps
 
 
 def guarded(value: Any) -> Any:

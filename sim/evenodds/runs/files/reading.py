@@ -1,134 +1,127 @@
 """Reading content as people save it. It is only ever data: loading it runs no code."""
 
-import csv
-import io
 import re
 import tomllib
-import zipfile
-from collections.abc import Iterator
+import warnings
 from pathlib import Path
 from typing import Any, TypeVar
 
 from evenodds.engine.content import Content
-from evenodds.engine.editing import MAX_ROWS, ContentError, overlay
+from evenodds.engine.editing import ContentError, overlay
+from evenodds.engine.texts import FileNote, read_bytes, read_text
 from evenodds.errors import InputError, find, squash
-from evenodds.runs.files.cells import HELP_MARK, unguarded
-from evenodds.runs.files.grids import MAX_COLUMNS, Layer, header_row, read_grid
+from evenodds.runs.files.cells import HELP_MARK
+from evenodds.runs.files.delimited import delimiter_of, grid_of
+from evenodds.runs.files.grids import read_grid, read_sheet
+from evenodds.runs.files.layers import Layer
 
 C = TypeVar("C", bound=Content)
 MAX_BYTES = 5_000_000
-MAX_UNPACKED_BYTES = 50_000_000
 MAX_FILES = 200
-SUFFIXES = (".toml", ".xlsx", ".csv", ".tsv")
-NO_BREAK_SPACE = "\u00a0"
-DELIMITERS = ",;\t|"
-
-
-def _bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB.")
-    return data
-
-
-def _text(path: Path) -> str:
-    try:
-        return io.TextIOWrapper(io.BytesIO(_bytes(path)), "utf-8-sig").read().replace(NO_BREAK_SPACE, " ")
-    except UnicodeDecodeError:
-        raise InputError(f'{path} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").') from None
+TOML, PLAIN, WORKBOOKS = ".toml", ".txt", (".xlsx", ".xlsm")
+SUFFIXES = (TOML, *WORKBOOKS, ".csv", ".tsv", PLAIN)
+OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".fods", ".numbers", ".gsheet")
+NOT_THE_USERS = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__pycache__|__macosx", re.IGNORECASE)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_BYTES)
     try:
-        return tomllib.loads(_text(path))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1] if number else ""
+        hint = " In a path, write / for \\." if "\\" in line else ""
+        hint += " Quotes must be straight ones." if re.search("[\u2018\u2019\u201c\u201d]", line) else ""
+        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from None
 
 
-def _sheets(path: Path) -> Iterator[tuple[str, list[list[Any]]]]:
-    from openpyxl import load_workbook
+def _named(path: Path) -> Path:
+    """Without the .txt that Notepad adds to a name."""
+    inner = path.with_suffix("")
+    return inner if path.suffix.lower() == PLAIN and inner.suffix.lower() in SUFFIXES else path
 
-    data = io.BytesIO(_bytes(path))
-    try:
-        if sum(each.file_size for each in zipfile.ZipFile(data).infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{path} unpacks to over the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB.")
-        values, formulas = (load_workbook(data, read_only=True, data_only=each) for each in (True, False))
-        for sheet, written in zip(values.worksheets, formulas.worksheets, strict=True):
-            grids = []
-            for each in (sheet, written):
-                each.reset_dimensions()
-                grids.append(
-                    list(each.iter_rows(max_row=2 * MAX_ROWS, max_col=MAX_COLUMNS, values_only=True))
+
+def _put_toml(content: Content, layer: Layer, tables: dict[str, Any]) -> None:
+    def put(value: Any, *place: str, typed: str = "") -> None:
+        layer.put(place, value, f"{layer.file}, {typed or '.'.join(place)}")
+
+    for table, rows in tables.items():
+        if not isinstance(rows, dict):
+            if find(table, content.table_models()):
+                layer.problems.append(
+                    f"{layer.file}, {table}: each row needs a heading, as in [{table}.KEY]."
                 )
-            # A formula that was never calculated has no value; its text then fails as a number.
-            pairs = (
-                zip(*rows, strict=True) if any(rows[1]) or any(rows[0]) else ()
-                for rows in zip(*grids, strict=True)
-            )
-            yield sheet.title, [[text if value is None else value for value, text in row] for row in pairs]
-    except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
-        raise InputError(f"{path} is not a readable .xlsx workbook: {error}.") from None
-
-
-def _csv_grid(path: Path) -> list[list[Any]]:
-    """The delimiter is the one under which a row of headings shows."""
-    text = _text(path)
-    try:
-        for delimiter in DELIMITERS:
-            rows = list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
-            if header_row(rows) is not None:
-                break
-    except csv.Error as error:
-        raise InputError(f"{path} is not readable CSV: {error}.") from None
-    return [[unguarded(cell) for cell in row] for row in rows]
+            else:
+                put(rows, "options", table, typed=table)
+            continue
+        table = find(table, ["options"]) or table
+        layer.at(table)
+        for key, cells in rows.items():
+            if table == "options":
+                put(cells, table, key)
+            elif isinstance(cells, dict):
+                layer.at(table, key)
+                for name, value in cells.items():
+                    put(value, table, key, name)
+            else:
+                layer.problems.append(
+                    f"{layer.file}, {table}.{key}: expected a row with columns, not {cells!r}."
+                )
 
 
 def _read_file(content: Content, path: Path) -> Layer:
-    layer, suffix = Layer(), path.suffix.lower()
-    if suffix == ".toml":
-        layer.default = str(path)
-        for key, value in read_toml(path).items():
-            is_option = not isinstance(value, dict) and find(key, type(content.options).model_fields)
-            if is_option or (squash(key) == "options" and isinstance(value, dict)):
-                layer.tables.setdefault("options", {}).update({key: value} if is_option else value)
-            else:
-                layer.tables[key] = value
-    elif suffix == ".xlsx":
-        for name, grid in _sheets(path):
-            if not name.startswith(HELP_MARK):
-                read_grid(content, layer, name, grid, f"{path}, sheet {name}")
+    layer, suffix = Layer(str(path)), _named(path).suffix.lower()
+    if suffix == TOML:
+        _put_toml(content, layer, read_toml(path))
+    elif suffix in WORKBOOKS:
+        from evenodds.runs.files.workbooks import sheets_of
+
+        for name, grid in sheets_of(path, read_bytes(path, MAX_BYTES)).items():
+            read_sheet(content, layer, name, grid, f"{path}, sheet {name}")
     elif suffix in SUFFIXES:
-        read_grid(content, layer, path.stem, _csv_grid(path), str(path))
-    elif path.exists():
-        raise InputError(f"{path}: content must be a folder, or a file ending in {', '.join(SUFFIXES)}.")
-    else:
+        read_grid(content, layer, _named(path).stem, grid_of(path, read_text(path, MAX_BYTES)), str(path))
+    elif not path.exists():
         raise InputError(f"cannot read {path}: there is no such file or folder.")
+    elif suffix in OTHER_SPREADSHEETS:
+        raise InputError(f"{path}: {suffix} files cannot be read. Save it as an Excel workbook (.xlsx).")
+    else:
+        raise InputError(f"{path}: content must be a folder, or a file ending in {', '.join(SUFFIXES)}.")
     return layer
+
+
+def _is_content(path: Path, beside: list[Path]) -> bool:
+    suffix = _named(path).suffix.lower()
+    if suffix in OTHER_SPREADSHEETS:  # to be refused, unless it has been saved in a kind that can be read
+        return not any(each.stem == path.stem and each.suffix.lower() in SUFFIXES for each in beside)
+    if suffix == PLAIN:
+        return bool(delimiter_of(read_text(path, MAX_BYTES)))
+    return suffix in SUFFIXES and not path.is_dir()
+
+
+def _files_in(folder: Path) -> list[Path]:
+    entries = sorted(folder.iterdir(), key=lambda each: each.name)  # paths sort another way on Windows
+    entries = [
+        each for each in entries if not (NOT_THE_USERS.fullmatch(each.name) or each.name[0] == HELP_MARK)
+    ]
+    files = [each for each in entries if _is_content(each, entries)] if len(entries) <= MAX_FILES else []
+    if not files:
+        raise InputError(f"{folder} must hold from 1 to {MAX_FILES} files ending in {', '.join(SUFFIXES)}.")
+    if others := [each.name for each in entries if each not in files]:
+        warnings.warn(f"In {folder}, these were not read as content: {', '.join(others)}.", FileNote, 1)
+    return files
 
 
 def read_content(content: C, path: Path, origins: dict[str, str]) -> C:
     """Lay a file or a folder over the content. `origins` gains the place in a file of each dotted key."""
-    files = [path]
-    if path.is_dir():
-        files = sorted(
-            each
-            for each in path.iterdir()
-            if each.suffix.lower() in SUFFIXES and not each.name.startswith((".", "~$"))
-        )
-        if not 0 < len(files) <= MAX_FILES:
-            raise InputError(f"{path} must hold from 1 to {MAX_FILES} files ending in {', '.join(SUFFIXES)}.")
     problems: list[str] = []
-    for file in files:
+    for file in _files_in(path) if path.is_dir() else [path]:
         try:
             layer = _read_file(content, file)
         except InputError as error:
             problems.append(str(error))
             continue
-        problems += layer.problems or [f"{file} is empty."] * (not layer.tables)
+        problems += layer.problems or [f"{file} is empty, or holds no table."] * (not layer.tables)
         content = overlay(content, layer.tables, locate=layer.locate, problems=problems)
         origins |= layer.origins()
     if problems:

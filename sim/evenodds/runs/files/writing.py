@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,37 +17,60 @@ HELP_COLOUR = "666666"
 
 
 def write_new(path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(data)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}.") from None
+    write_all({path: data})
+
+
+def write_all(files: Mapping[Path, bytes]) -> None:
+    """All or none: half a file would pass for a whole one, and stand in the way of a second try."""
+    with ExitStack() as undo:
+        for path, data in files.items():
+            try:
+                for folder in reversed([each for each in path.parents if not each.exists()]):
+                    folder.mkdir(exist_ok=True)
+                    undo.callback(_remove, folder)
+                with path.open("xb") as file:
+                    undo.callback(_remove, path)
+                    file.write(data)
+            except OSError as error:
+                raise InputError(f"cannot write {path}: {error.strerror}. Nothing was written.") from None
+        undo.pop_all()
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.rmdir() if path.is_dir() else path.unlink()
 
 
 def toml_text(layer: Mapping[str, Any], *comments: str) -> str:
+    return _toml(layer, comments, {})
+
+
+def _toml(layer: Mapping[str, Any], comments: Iterable[str], helps: Mapping[str, str]) -> str:
+    """`helps` stand above the options that they explain."""
     import tomlkit
 
-    lines = [f"# {line}" for comment in comments for line in comment.splitlines()]
+    def commented(into: Any, texts: Iterable[str]) -> Any:
+        for line in (line for text in texts for line in text.splitlines()):
+            into.add(tomlkit.comment(line))
+        return into
+
+    def row(values: Mapping[str, Any]) -> Any:
+        made = tomlkit.table()
+        for name, value in values.items():
+            commented(made, [helps.get(name, "")]).add(
+                name, cell_of(value) if isinstance(value, dict) else value
+            )
+        return made
+
+    document = commented(tomlkit.document(), comments)
     for table, rows in layer.items():
-        for key, values in [(None, rows)] if table == "options" else rows.items():
-            heading = ".".join(tomlkit.key(each).as_string() for each in (table, key) if each is not None)
-            lines += [
-                "",
-                f"[{heading}]",
-                *(f"{name} = {_toml_value(value)}" for name, value in values.items()),
-            ]
-    return "\n".join(lines) + "\n"
-
-
-def _toml_value(value: Any) -> str:
-    import tomlkit
-
-    return str(
-        tomlkit.item(
-            list(value) if isinstance(value, tuple) else cell_of(value) if isinstance(value, dict) else value
-        ).as_string()
-    )
+        if table == "options":
+            document.add(table, row(rows))
+        else:
+            document.add(table, made := tomlkit.table(is_super_table=True))
+            for key, values in rows.items():
+                made.add(key, row(values))
+    return tomlkit.dumps(document)
 
 
 def _columns(model: type[Values]) -> list[str]:
@@ -59,10 +83,8 @@ def _help(model: type[Values], name: str) -> str:
 
 def _toml_files(content: Content) -> Iterator[tuple[str, str]]:
     options, model = content.options, type(content.options)
-    lines = [
-        f"# {_help(model, name)}\n{name} = {_toml_value(getattr(options, name))}" for name in _columns(model)
-    ]
-    yield "options", "[options]\n" + "\n".join(lines) + "\n"
+    values = {name: getattr(options, name) for name in _columns(model)}
+    yield "options", _toml({"options": values}, (), {name: _help(model, name) for name in values})
     for table, row_model in content.table_models().items():
         fields = row_model.model_fields
         rows = {
@@ -104,6 +126,7 @@ def _csv(grid: list[list[Any]]) -> bytes:
 
 def _workbook(content: Content) -> bytes:
     from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 
@@ -112,6 +135,10 @@ def _workbook(content: Content) -> bytes:
     for table, grid in _grids(content):
         sheet, has_help = book.create_sheet(table), table != "options"
         for row in grid:
+            if any(ILLEGAL_CHARACTERS_RE.search(str(each)) for each in row):
+                raise InputError(
+                    f"{table}.{row[0]}: a workbook cannot hold the control character in its text."
+                )
             sheet.append([None if each == "" else each for each in row])
         for cell in (cell for cells in sheet.iter_rows() for cell in cells if isinstance(cell.value, str)):
             cell.data_type, cell.number_format = "s", "@"  # never a formula, now or after an edit
@@ -137,13 +164,16 @@ def export_content(game: Game, content: Content, path: Path, kind: str) -> list[
     if kind == "xlsx" and path.suffix.lower() != ".xlsx":
         raise InputError(f"{path}: the name of a workbook must end in .xlsx.")
     if kind == "xlsx":
-        files = {path: _workbook(content)}
+        try:
+            files = {path: _workbook(content)}
+        except OSError as error:
+            raise InputError(f"cannot build {path} among the temporary files: {error.strerror}.") from None
     elif kind == "csv":
         files = {path / f"{table}.csv": _csv(grid) for table, grid in _grids(content)}
     elif path.suffix.lower() == ".toml":
-        files = {path: "\n".join([f"# {game.title}\n", *(text for _, text in _toml_files(content))]).encode()}
+        texts = [toml_text({}, game.title), *(text for _, text in _toml_files(content))]
+        files = {path: "\n".join(texts).encode()}
     else:
         files = {path / f"{table}.toml": text.encode() for table, text in _toml_files(content)}
-    for file, data in files.items():
-        write_new(file, data)
+    write_all(files)
     return list(files)
