@@ -6,8 +6,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 CONNECT_FOUR = str(ROOT / "benchmarks" / "connect_four.py")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or limits")
+
+
+def files_up_to(size):
+    """For `preexec_fn`: to the command, the disk is full once a file reaches that size."""
+    import resource
+
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def start(*words, env=None, **options):

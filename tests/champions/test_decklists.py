@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,57 @@ def test_a_list_as_windows_saves_it_or_a_person_types_it(tmp_path):
     assert packed(read(tmp_path, typed)) == packed(read(tmp_path, text))
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+@pytest.mark.parametrize("write", [as_json, as_text, as_octgn])
+def test_any_format_under_any_name_as_notepad_saves_it(tmp_path, write, encoding):
+    text = write(listed()).replace("A deck", "Café")
+    assert packed(read(tmp_path, text.encode(encoding), "deck")) == packed(read(tmp_path, as_text(listed())))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (r"(?m)^(\d)x ", r"\1 "),
+        (r"(?m)^(\d)x (.*) \(Core Set\)", r"- \2 x\1"),
+        (r"(?m)^1x ", ""),
+        ("A deck", "2 Fast 2 Furious"),
+        ("A deck", "Iron Man"),
+        ("\nBlack Panther", "\nHero: Black Panther (T'Challa)"),
+        ("1x Haymaker", "Events (12)\n# to cut\n1x Haymaker"),
+    ],
+)
+def test_counts_titles_and_headings_as_people_type_them(tmp_path, old, new):
+    text = as_text(listed())
+    assert packed(read(tmp_path, re.sub(old, new, text))) == packed(read(tmp_path, text))
+
+
+def test_signature_cards_tell_heroes_of_one_name_apart(tmp_path):
+    text = "Spider-Man\n2x Web-Shooter\n2x Arachnobatics\n3x Web-Shot"
+    with pytest.raises(InputError, match=r"Spider-Man \(Miles Morales\) is not implemented.*Peter Parker"):
+        read(tmp_path, text)
+
+
+def test_a_hero_added_under_a_built_in_name_does_not_take_that_heros_decks(tmp_path):
+    miles = CONTENT.heroes["spider-man"].model_dump() | {"name": "Spider-Man", "alter_ego": "Miles Morales"}
+    content = read(
+        tmp_path, as_text(listed("spider-man")), content=overlay(CONTENT, {"heroes": {"miles": miles}})
+    )
+    assert content.decks["seat-1-deck"].hero == "spider-man"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("1x Hawkeye (Kate Bishop)", r"not implemented: Hawkeye \(The Rise of Red Skull\)"),
+        ("1x Hawkeye (Kate)", r"could be Hawkeye \(Core Set\) or .*Hawkeye \(The Rise"),
+        ("two Haymakers", "line 38, 'two Haymakers', is not a card"),
+    ],
+)
+def test_no_line_is_guessed_at_or_dropped(tmp_path, line, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, f"{as_text(listed())}\n{line}")
+
+
 def test_unimplemented_cards_are_named_with_the_ways_on(tmp_path):
     text = as_text(listed()) + "\n1x Quincarrier (Black Widow)\n1x Hawkeye (The Rise of Red Skull)"
     with pytest.raises(
@@ -100,7 +152,11 @@ def test_a_card_added_as_content_is_found_by_its_name(tmp_path):
         ("1x Haymaker", "1x Destiny", "Destiny is a campaign card"),
         ("1x Energy (", "2x Energy (", "2 copies of Energy"),
         ("3x Vibranium", "2x Vibranium", "2 of Vibranium.*signature"),
-        ("\nBlack Panther\n", "\nBlack Widow\n", "the hero Black Widow is not implemented"),
+        (
+            "\nBlack Panther\n",
+            "\nBlack Widow\n",
+            "the hero Black Widow .Natasha Romanoff. is not implemented",
+        ),
         ("\nBlack Panther\n", "\n", "names no hero"),
     ],
 )
@@ -116,8 +172,8 @@ def test_a_deck_that_breaks_a_rule_is_refused_with_the_card_and_the_rule(tmp_pat
         ("a.json", "[]", "needs hero_code and slots"),
         ("a.json", '{"hero_code": "01001a", "slots": {"01002": -1}}', "whole number"),
         ("a.o8d", "<deck>", "not a valid .o8d"),
-        ("a.txt", b"\xff\xfe1\x00", "not UTF-8"),
-        pytest.param("a.txt", "x" * 2_000_000, "too large", id="large"),
+        ("a.txt", b"\x89PNG\x00\x00", "not text"),
+        pytest.param("a.txt", "x" * 2_000_000, "over the limit", id="large"),
     ],
 )
 def test_a_file_that_is_no_deck_list_is_refused(tmp_path, name, text, message):

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import evenodds
-from commands import CONNECT_FOUR, ROOT, answer, cli, start
+from commands import CONNECT_FOUR, ROOT, answer, cli, posix_only, start
 from evenodds.games import built_in_games
 from evenodds.runs.tables import _labels
 
@@ -80,6 +80,7 @@ def test_plug_ins_travel_to_worker_processes():
     )
 
 
+@posix_only
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_stops_with_status_130(jobs):
     process = start(

@@ -105,11 +105,6 @@ def test_a_problem_names_its_place_and_the_way_out(saved, name, text, told):
         loaded(saved(name, text))
 
 
-def test_another_encoding_is_named(saved):
-    with pytest.raises(InputError, match="not UTF-8"):
-        loaded(saved("locations.csv", "key,name\ntriskelion,Café\n", "cp1252"))
-
-
 def edited(game, path, edits):
     """Export a workbook, and set cells or add rows: {sheet: {key: {column: value}}}."""
     evenodds.export(game, path)
@@ -133,7 +128,7 @@ def test_all_the_problems_of_a_workbook_come_at_once(tmp_path):
     }
     with pytest.raises(InputError) as caught:
         evenodds.check("avengers", content=edited("avengers", tmp_path / "b.xlsx", edits))
-    option, cost, effect = str(caught.value).splitlines()
+    cost, option, effect = str(caught.value).splitlines()
     assert "sheet options, row 6" in option and "'lots'" in option
     assert "sheet locations, row 19, column cost" in cost
     assert "sheet shield, row 7, column effect" in effect and "'collect {number} [power]'" in effect

@@ -1,7 +1,6 @@
 """Run folders: never overwritten, and continued after any kind of break."""
 
 import json
-import resource
 import shutil
 import signal
 import time
@@ -10,7 +9,7 @@ import pandas as pd
 import pytest
 
 import evenodds
-from commands import ROOT, answer, cli, start
+from commands import ROOT, answer, cli, files_up_to, posix_only, start
 from evenodds import InputError
 
 
@@ -89,7 +88,8 @@ def test_a_damaged_part_is_played_again(tmp_path):
     assert (mended.resumed_games, mended.digest, len(mended.table)) == (5000, whole.digest, 9000)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@posix_only
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 def test_a_broken_run_goes_on_to_the_same_digest(tmp_path, stop):
     words = ("run", "pig", "--set", "goal=10", "--games", "8e6", "--seed", 5, "--jobs", 1, "--out", tmp_path)
     process = start(*words, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
@@ -98,7 +98,7 @@ def test_a_broken_run_goes_on_to_the_same_digest(tmp_path, stop):
     process.send_signal(signal.SIGSTOP)
     with pytest.raises(InputError, match="another process"):
         pig(tmp_path)
-    process.send_signal(stop)
+    process.send_signal(getattr(signal, stop))
     process.send_signal(signal.SIGCONT)
     process.communicate()
 
@@ -108,10 +108,11 @@ def test_a_broken_run_goes_on_to_the_same_digest(tmp_path, stop):
     assert pd.read_parquet(tmp_path / "games", columns=["index"])["index"].is_monotonic_increasing
 
 
+@posix_only
 def test_a_full_disk_keeps_what_was_saved(tmp_path):
     pig(tmp_path)
     words = ("run", "pig", "--games", 200_000, "--out", tmp_path)
-    full = cli(*words, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)))
+    full = cli(*words, preexec_fn=files_up_to(50_000))
     assert full.returncode == 1 and "cannot write" in full.err and "Traceback" not in full.err
     assert len(pd.read_parquet(tmp_path / "games")) >= 4000
     assert answer(*words)["digest"] == pig(games=200_000).digest

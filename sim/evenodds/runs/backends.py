@@ -1,8 +1,11 @@
 """Where chunks are played: on threads, in processes, on a Dask cluster or on a GPU."""
 
+import os
+import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -17,6 +20,16 @@ T = TypeVar("T")
 Task = tuple[Batch, int, int]
 MAX_JOBS = 4096
 WORTH_SHARING = 0.03  # seconds of work
+LOOPBACK = "127.0.0.1"
+WAKING_SECONDS = 0.1
+WORKER_SECONDS = 60  # to start
+
+
+def awaited(future: Future[T]) -> T:
+    """On Windows, Ctrl-C cannot break into a wait, so the wait is cut into short ones."""
+    while not wait([future], WAKING_SECONDS).done:
+        pass
+    return future.result()
 
 
 class Aside:
@@ -31,13 +44,16 @@ class Aside:
             future, function, args = item
             try:
                 future.set_result(function(*args))
-            except Exception as error:
+            except BaseException as error:
                 future.set_exception(error)
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         future: Future[T] = Future()
         self._work.put((future, function, args))
         return future
+
+    def call(self, function: Callable[..., T], *args: Any) -> T:
+        return awaited(self.submit(function, *args))
 
     def close(self) -> None:
         self._work.put(None)
@@ -71,7 +87,7 @@ class Threads:
         return self.asked_jobs
 
     def compile(self, setup: Setup) -> None:
-        self.aside.submit(_compile, setup).result()
+        self.aside.call(_compile, setup)
 
     def parallel(self, backend: str) -> Any:
         from joblib import Parallel
@@ -88,7 +104,7 @@ class Threads:
         if len(tasks) == 1 or seconds < WORTH_SHARING or self.jobs == 1:
             futures = [self.aside.submit(play_chunk, *task, self.stop) for task in tasks]
             while futures:
-                yield futures.pop(0).result()
+                yield awaited(futures.pop(0))
         else:
             yield from self.parallel("threading")((play_chunk, (*task, self.stop), {}) for task in tasks)
 
@@ -115,6 +131,24 @@ def _version() -> str:
     return evenodds.__version__
 
 
+def _local_cluster(jobs: int, stack: ExitStack) -> str:
+    """The workers are commands of their own, since Dask's would each run the user's script again."""
+    from distributed import LocalCluster
+
+    dashboard = {"dashboard_address": f"{LOOPBACK}:0"}
+    cluster = stack.enter_context(
+        LocalCluster(n_workers=0, host=LOOPBACK, dashboard_address=None, scheduler_kwargs=dashboard)
+    )
+    worker = [sys.executable, "-P", "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+    worker += ["--host", LOOPBACK, "--nthreads", "1", "--no-nanny", "--no-dashboard"]
+    worker += ["--dashboard-address", f"{LOOPBACK}:0", "--death-timeout", str(WORKER_SECONDS)]
+    found_alike = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    for _ in range(jobs):
+        process = stack.enter_context(subprocess.Popen(worker, env=found_alike, stderr=subprocess.DEVNULL))
+        stack.callback(process.kill)
+    return str(cluster.scheduler_address)
+
+
 class Dask(Threads):
     name = "dask"
     chunk_seconds = 0.5
@@ -123,18 +157,15 @@ class Dask(Threads):
     def __init__(self, jobs: int | None, stack: ExitStack, scheduler: str | None) -> None:
         super().__init__(jobs, stack, scheduler)
         try:
-            from distributed import Client, LocalCluster
+            from distributed import Client
         except ImportError:
             raise InputError('--backend dask needs the dask extra: pip install ".[dask]".') from None
-        cluster = scheduler or stack.enter_context(
-            LocalCluster(n_workers=self.jobs, threads_per_worker=1, host="127.0.0.1", dashboard_address=None,
-                         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"})
-        )  # fmt: skip
+        address = scheduler or _local_cluster(self.jobs, stack)
         try:
-            self.client = stack.enter_context(Client(cluster, set_as_default=False, timeout=10))
-            self.client.wait_for_workers(1, timeout=60)
+            self.client = stack.enter_context(Client(address, set_as_default=False, timeout=10))
+            self.aside.call(self.client.wait_for_workers, 1 if scheduler else self.jobs, WORKER_SECONDS)
         except (OSError, ValueError) as error:
-            raise InputError(f"cannot use the Dask scheduler at {scheduler}: {error}") from None
+            raise InputError(f"cannot use the Dask scheduler at {address}: {error}") from None
         for worker, version in self.client.run(_version, on_error="return").items():
             if version != __version__:
                 raise InputError(
@@ -144,17 +175,18 @@ class Dask(Threads):
 
     def compile(self, setup: Setup) -> None:
         workers = list(self.client.nthreads())
-        self.client.gather(
+        self.aside.call(
+            self.client.gather,
             [
                 self.client.submit(_compile, setup, workers=[each], allow_other_workers=True, pure=False)
                 for each in workers
-            ]
+            ],
         )
 
     def play(self, tasks: Sequence[Task], seconds: float) -> Iterator[Chunk]:
         futures = [self.client.submit(play_chunk, *task, pure=False) for task in tasks]
         while futures:
-            yield futures.pop(0).result()
+            yield self.aside.call(futures.pop(0).result)
 
 
 def open_backend(name: str | None, jobs: int | None, scheduler: str | None, stack: ExitStack) -> Threads:

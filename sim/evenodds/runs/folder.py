@@ -1,39 +1,38 @@
 """A run folder: `run.json`, the games in Parquet parts, and the study's tables.
 
-Every file is written aside and moved into place. A part's name holds its games and a hash of its
-bytes, so the same command can take over what is whole and play the rest.
+Every file is written aside and moved into place, so the same command can take over what is whole and
+play the rest. `games/` only ever holds one run's rows: while it has parts that this run has not
+accounted for, new ones wait in a folder of their own.
 """
 
-import base64
 import contextlib
-import io
+import itertools
 import json
 import os
-import re
-import time
+import shutil
+import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from evenodds import __version__
-from evenodds.engine.cache import digest
-from evenodds.engine.records import dtype_of
+from evenodds.engine.texts import FileNote
 from evenodds.errors import InputError
-from evenodds.runs.chunks import Batch, Chunk, Sums, add
-from evenodds.runs.tables import to_arrow
+from evenodds.runs.chunks import Batch
+from evenodds.runs.parts import Part, Parts, Play, labels_in, parts_in, rows_in
+from evenodds.runs.sameness import Difference, differences
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
 MANIFEST, LOCK, UNFINISHED_SUFFIX = "run.json", ".lock", ".unfinished"
-PART_ROWS, PART_SECONDS = 1_000_000, 2.0
-PART_NAME = re.compile(r"(\w{16})-(\d+)-(\d+)-(\w{16})\.parquet")
+GAMES, SUMS, WAITING, EARLIER = "games", "sums", ".waiting", "earlier"
 SHOWN_DIFFERENCES = 3
 
 
@@ -69,7 +68,7 @@ def stored_games(path: Path) -> "pd.DataFrame":
     import pandas as pd
     from pyarrow.dataset import dataset
 
-    parts = dataset(path / "games")
+    parts = dataset(path / GAMES)
     return pd.DataFrame(
         {name: parts.to_table([name]).to_pandas()[name] for name in parts.schema.names}, copy=False
     )
@@ -77,35 +76,12 @@ def stored_games(path: Path) -> "pd.DataFrame":
 
 def stored_row(path: Path, index: int) -> dict[str, Any] | None:
     """Game `index` as the folder has it, if it has that game just once."""
-    import pyarrow.parquet as pq
-
-    names = filter(None, (PART_NAME.fullmatch(file.name) for file in path.glob("games/*.parquet")))
-    parts = [path / "games" / name[0] for name in names if int(name[2]) <= index < int(name[3])]
-    if len(parts) != 1 or not _is_whole(parts[0], parts[0].read_bytes()):
+    parts = [part for part in parts_in(path / GAMES) if part.first <= index < part.end]
+    if len(parts) != 1 or not (data := parts[0].whole()):
         return None
-    table = pq.ParquetFile(parts[0]).read()
+    table = rows_in(data)
     found = np.flatnonzero(table["index"].to_numpy() == index)
     return dict(table.slice(found[0], 1).to_pylist()[0]) if len(found) == 1 else None
-
-
-def _is_whole(part: Path, data: bytes) -> bool:
-    return part.stem.endswith(digest(data)[:16])
-
-
-def _differences(old: Any, new: Any, key: str = "") -> Iterator[str]:
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name in dict.fromkeys([*old, *new]):
-            if name not in ("source", "sources"):
-                skipped = name in ("setup", "content", "options", "asked")
-                yield from _differences(
-                    old.get(name), new.get(name), key if skipped else f"{key}.{name}".lstrip(".")
-                )
-    elif old != new:
-        yield (
-            "the rules or strategy code differs"
-            if key == "code"
-            else f"{key} was {str(old)[:60]}, and is now {str(new)[:60]}"
-        )
 
 
 class Folder:
@@ -135,24 +111,51 @@ class Folder:
         self._saved = bool(self.manifest)
         # On the main thread, Ctrl-C is lost if it lands in a Parquet writer's finaliser.
         self.writer = stack.enter_context(ThreadPoolExecutor(1))
+        self.stored: dict[str, list[Part]] = defaultdict(list)
+        for part in itertools.chain(*(parts_in(path / each) for each in (GAMES, WAITING, SUMS))):
+            self.stored[part.key].append(part)
+        self.changes: list[Difference] = []  # to the values that came with the game
+        self._upgrading = False  # until the stored games are known to be ours, the manifest stays as it was
+        self._unclaimed = {part.file: part for part in parts_in(path / GAMES)}
+        self._had_rows = bool(self._unclaimed)
+        self._asked: set[str] = set()
+        self._labels: dict[str, set[str] | None] = {}
+        self._moves: dict[Path, Path] = {}
+        self._replaced: dict[tuple[str, int, int], Path] = {}
+        self._superseded: list[Path] = []
 
     def claim(self, run: Mapping[str, Any], games: int | None) -> None:
         """Record the run, or make sure that it continues the one that is here."""
         run = json.loads(json.dumps(run, default=str))
         if self.manifest:
-            found = list(_differences({name: self.manifest.get(name) for name in run}, run))
-            if len(found) > 1:
-                found = [each for each in found if "code differs" not in each]
-            played = max([self.manifest["games"] or 0, *self.manifest["sizes"]])
-            if games and games < played:
-                found.append(f"games was {played}, and is now {games}")
-            if found:
-                told = "; ".join(found[:SHOWN_DIFFERENCES])
-                raise InputError(f"{self.path} holds another run: {told}. Choose another --out.")
-        self.manifest = {"format": FORMAT, "version": __version__, "sizes": [], **self.manifest, **run}
+            self._compare(run, games)
+        self.manifest = {"format": FORMAT, "sizes": [], **self.manifest, "version": __version__, **run}
         self.manifest["games"] = games or self.manifest.get("games")
         if self._saved:
             self.save_manifest()
+
+    def _compare(self, run: Mapping[str, Any], games: int | None) -> None:
+        released = self.manifest["version"] != __version__
+        self._upgrading = "code" in run and (released or self.manifest.get("code") != run["code"])
+        found = list(differences(self.manifest, run))
+        self.changes = [each for each in found if self._upgrading and not each.asked]
+        found = [each for each in found if each not in self.changes]
+        if released:  # its studies may pick other sizes, but the first is that of the stored rows
+            self.manifest["sizes"] = self.manifest["sizes"][: self._had_rows]
+        played = max([self.manifest["games"] or 0, *self.manifest["sizes"]])
+        if games and games < played:
+            found.append(Difference("games", played, games))
+        if found:
+            told = "; ".join(map(str, found[:SHOWN_DIFFERENCES]))
+            raise InputError(f"{self.path} holds another run: {told}. Choose another --out.")
+
+    def refuse_games(self, unlike: str) -> NoReturn:
+        shutil.rmtree(self.path / WAITING, ignore_errors=True)
+        cause = "; ".join(map(str, self.changes[:SHOWN_DIFFERENCES])) or "the rules or strategy code differs"
+        raise InputError(
+            f"{self.path} holds other games than this would play: {unlike}. Since evenodds "
+            f"{read_manifest(self.path)['version']} wrote it, {cause}. Choose another --out."
+        )
 
     def remember(self, sizes: Sequence[int]) -> None:
         self.manifest["sizes"] = list(sizes)
@@ -161,98 +164,88 @@ class Folder:
 
     def save_manifest(self) -> None:
         self._saved = True
-        write_atomically(self.path / MANIFEST, json.dumps(self.manifest, indent=1).encode())
+        if not self._upgrading:
+            write_atomically(self.path / MANIFEST, json.dumps(self.manifest, indent=1).encode())
 
     def write(self, name: str, data: bytes) -> None:
-        """The manifest goes first, and only with the first real output: a mistyped command claims nothing."""
-        if not self._saved:
-            self.save_manifest()
+        """A result, which comes after all the games."""
+        self._settle()
+        shutil.rmtree(self.path / WAITING, ignore_errors=True)
         write_atomically(self.path / name, data)
 
-    @cached_property
-    def stored(self) -> dict[str, list[tuple[int, int, Path]]]:
-        found: dict[str, list[tuple[int, int, Path]]] = {}
-        for file in sorted([*self.path.glob("games/*.parquet"), *self.path.glob("sums/*.parquet")]):
-            if name := PART_NAME.fullmatch(file.name):
-                found.setdefault(name[1], []).append((int(name[2]), int(name[3]), file))
-        return found
+    def parts_of(self, batches: Sequence[Batch], play: Play) -> list[Parts]:
+        """`play` is for stored games that other code played."""
+        parts = [Parts(self, batch, batches) for batch in batches]
+        fresh = {each.key: each for each in parts if each.has_rows and each.key not in self._asked}
+        self._asked |= fresh.keys()
+        for each in fresh.values():
+            each.adopt(play)
+        return parts
 
-    def parts_of(self, batch: Batch, together: Sequence[Batch]) -> "Parts":
-        return Parts(self, batch, together)
+    def strangers(self, labels: set[str]) -> Iterator[list[Part]]:
+        """The parts of each batch that has these labels and a key that nobody has asked for."""
+        adopted = {part.file for key in self._asked for part in self.stored[key]}
+        batches = defaultdict(list)
+        for part in self._unclaimed.values():
+            if part.file not in adopted:
+                batches[part.key].append(part)
+        for key, parts in batches.items():
+            if key not in self._labels:
+                self._labels[key] = next(map(labels_in, filter(None, map(Part.whole, parts))), None)
+            if self._labels[key] == labels:
+                yield parts
 
+    def store(self, part: Part, data: bytes, has_rows: bool) -> Part:
+        if not self._unclaimed:
+            self._settle()
+        place = SUMS if not has_rows else WAITING if self._unclaimed else GAMES
+        part = part._replace(file=self.path / place / part.name)
+        write_atomically(part.file, data)
+        if has_rows:
+            self.stored[part.key].append(part)
+        return part
 
-class Parts:
-    """The stored games of one batch."""
+    def keep(self, part: Part) -> None:
+        self._unclaimed.pop(part.file, None)
+        if old := self._replaced.pop((part.key, part.first, part.end), None):
+            self._superseded.append(self._unclaimed.pop(old).file)
+        if part.file.parent.name != SUMS and part.file != self.path / GAMES / part.name:
+            self._moves[part.file] = self.path / GAMES / part.name
 
-    def __init__(self, folder: Folder, batch: Batch, together: Sequence[Batch]) -> None:
-        self.folder, self.batch, self.together = folder, batch, together
-        self.key, self.has_rows = digest(batch.key, batch.labels)[:16], batch.labels is not None
-        self._pending: list[Chunk] = []
-        self._flushed = time.monotonic()
+    def replace(self, old: Part, new: Part) -> None:
+        """All that the old part holds is in the new one, so it can go once that is kept."""
+        self._replaced[new.key, new.first, new.end] = old.file
 
-    def take_over(self, sums: Sums) -> list[tuple[int, int]]:
-        """Add the whole parts to `sums`, drop the damaged ones, and return the stretches left to play."""
-        missing, at = [], self.batch.first
-        for first, end, file in self.folder.stored.get(self.key, ()):
-            if first < at or end > self.batch.end or not file.exists():
-                continue
-            data = file.read_bytes()
-            if not _is_whole(file, data):
-                file.unlink()
-                continue
-            import pyarrow.parquet as pq
+    def drop(self, part: Part) -> None:
+        self._unclaimed.pop(part.file, None)
+        part.file.unlink(missing_ok=True)
 
-            packed = pq.read_metadata(io.BytesIO(data)).metadata[b"sums"]
-            add(sums, dict(np.load(io.BytesIO(base64.b64decode(packed)))))
-            missing.append((at, first))
-            at = end
-        return [*missing, (at, self.batch.end)]
+    def _settle(self) -> None:
+        """The manifest comes only with the first real output: a mistyped command claims nothing."""
+        if self._unclaimed or (self._upgrading and not self._had_rows):
+            self._set_aside()
+        while self._superseded:
+            self._superseded.pop().unlink(missing_ok=True)
+        if self._moves:
+            for file, place in self._moves.items():
+                file.replace(place)
+            for parts in self.stored.values():
+                parts[:] = [part._replace(file=self._moves.get(part.file, part.file)) for part in parts]
+            self._moves = {}
+        if self._upgrading or not self._saved:
+            self._upgrading = False
+            self.save_manifest()
 
-    def add(self, chunk: Chunk) -> None:
-        if self._pending and self._pending[-1].end != chunk.first:
-            self.flush()
-        self._pending.append(chunk)
-        rows = (chunk.end - self._pending[0].first) * len(self.batch.setups) * self.has_rows
-        if (
-            rows >= PART_ROWS
-            or chunk.end == self.batch.end
-            or time.monotonic() - self._flushed > PART_SECONDS
-        ):
-            self.flush()
-
-    def flush(self) -> None:
-        chunks, self._pending, self._flushed = self._pending, [], time.monotonic()
-        if chunks:
-            self.folder.writer.submit(self._write, chunks).result()
-
-    def _write(self, chunks: Sequence[Chunk]) -> None:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
-        sums: Any = {}
-        for chunk in chunks:
-            add(sums, chunk.sums)
-        packed, data = io.BytesIO(), io.BytesIO()
-        np.savez_compressed(packed, **sums)
-        table = self._table(chunks) if self.has_rows else pa.table({"index": pa.array([], pa.int64())})
-        plain = {"use_dictionary": [name for name in table.column_names if name != "index"]}
-        with pq.ParquetWriter(
-            data, table.schema, column_encoding={"index": "DELTA_BINARY_PACKED"}, **plain
-        ) as writer:
-            writer.write_table(table)
-            writer.add_key_value_metadata({"sums": base64.b64encode(packed.getvalue())})
-        name = f"{self.key}-{chunks[0].first:013}-{chunks[-1].end:013}-{digest(data.getvalue())[:16]}.parquet"
-        self.folder.write(f"{'games' if self.has_rows else 'sums'}/{name}", data.getvalue())
-
-    def _table(self, chunks: Sequence[Chunk]) -> Any:
-        """Every part gets the columns of the widest set-up, as readers take the first part's for all."""
-        import pyarrow as pa
-
-        widest = max(
-            (setup for batch in self.together for setup in batch.setups), key=lambda setup: setup.seats
-        )
-        labels = self.batch.labels or ()
-        tables = [to_arrow(widest, np.zeros(0, dtype_of(widest.game.row)), labels[0])]
-        for variant, (setup, label) in enumerate(zip(self.batch.setups, labels, strict=True)):
-            tables += [to_arrow(setup, chunk.rows[variant], label) for chunk in chunks if chunk.rows]
-        return pa.concat_tables(tables, promote_options="default")
+    def _set_aside(self) -> None:
+        """Keep the results that are about to be replaced, with the games that this run has no use for."""
+        names = (self.path / f"{EARLIER}-{number}" for number in itertools.count(1))
+        earlier = next(each for each in names if not each.exists())
+        (earlier / GAMES if self._unclaimed else earlier).mkdir(parents=True)
+        for file in self.path.iterdir():
+            if file.is_file() and not file.name.startswith("."):
+                shutil.copy2(file, earlier)
+        for file in self._unclaimed:
+            file.replace(earlier / GAMES / file.name)
+        self._unclaimed = {}
+        told = f"Not all the games in {self.path} could be taken over. Its earlier results are kept in {earlier}."
+        warnings.warn(told, FileNote, 1)

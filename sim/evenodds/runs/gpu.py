@@ -163,19 +163,16 @@ class Cuda(Threads):
     def compile(self, setup: Setup) -> None:
         always = tuple(name for name, tally in setup.game.tallies.items() if tally.always)
         with announce():
-            self.aside.submit(self._chunk, Batch((setup,), 0, 0, tallies=always), 0, 0).result()
+            self.aside.call(self._chunk, Batch((setup,), 0, 0, tallies=always), 0, 0)
 
     def play(self, tasks: Sequence[Task], seconds: float) -> Iterator[Chunk]:
         for batch, first, end in tasks:
             # Events in order have no room on a GPU. The CPU plays those same games instead.
             in_order = batch.events or batch.watches(first)
-            yield self.aside.submit(
-                *(
-                    (play_chunk, batch, first, end, self.stop)
-                    if in_order
-                    else (self._chunk, batch, first, end)
-                )
-            ).result()
+            if in_order:
+                yield self.aside.call(play_chunk, batch, first, end, self.stop)
+            else:
+                yield self.aside.call(self._chunk, batch, first, end)
 
     def _chunk(self, batch: Batch, first: int, end: int) -> Chunk:
         began, totals, tables, sums = time.perf_counter(), [], [], Sums()

@@ -17,6 +17,7 @@ from evenodds.errors import GameError
 from evenodds.runs.backends import Task, open_backend
 from evenodds.runs.chunks import DRAMA_GAMES, Batch, Chunk, Sums, add
 from evenodds.runs.folder import Folder
+from evenodds.runs.parts import Parts
 from evenodds.runs.progress import Progress
 from evenodds.runs.setup import Setup
 from evenodds.runs.tables import Fields, empty_fields
@@ -64,7 +65,7 @@ class Runner:
         kind = (setup.game, tuple((each.name, each.strategy.choose) for each in setup.lineup))
         if kind not in self._compiled:
             with self.progress.compiling(setup.game.name), explained(setup):
-                self.backend.aside.submit(vet, setup).result()
+                self.backend.aside.call(vet, setup)
                 self.backend.compile(setup)
             self._compiled.add(kind)
 
@@ -82,12 +83,15 @@ class Runner:
         return pace.per_game
 
     def play(self, batches: Sequence[Batch]) -> list[Played]:
+        stored = self.folder.parts_of(batches, self._play) if self.folder else [None] * len(batches)
+        return self._play(batches, stored)
+
+    def _play(self, batches: Sequence[Batch], stored: Sequence[Parts | None]) -> list[Played]:
         results = [
             Played({}, empty_fields(each.setups[0].game.row, each.end - each.first) if each.keep_rows else {})
             for each in batches
         ]
         todo: deque[tuple[int, int, int]] = deque()
-        stored = [self.folder.parts_of(batch, batches) if self.folder else None for batch in batches]
         for number, (batch, parts) in enumerate(zip(batches, stored, strict=True)):
             missing = parts.take_over(results[number].sums) if parts else [(batch.first, batch.end)]
             left = sum(end - first for first, end in missing)

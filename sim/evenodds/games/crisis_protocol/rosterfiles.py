@@ -49,7 +49,10 @@ class Listed(NamedTuple):
 def _printed() -> list[Card]:
     """The cards of the whole game, by name alone."""
     with (Path(__file__).parent / "export_codes.csv").open(encoding="utf-8", newline="") as file:
-        return [Card(KINDS[row["code"][4:6]], row["code"], row["name"], row["alter_ego"]) for row in csv.DictReader(file)]
+        return [
+            Card(KINDS[row["code"][4:6]], row["code"], row["name"], row["alter_ego"])
+            for row in csv.DictReader(file)
+        ]
 
 
 def _is_called(card: Card, words: Sequence[str]) -> bool:
