@@ -39,7 +39,7 @@ def test_a_printed_command_gives_this_systems_shell_the_same_words(monkeypatch):
         ("goal=50", "goal=50", "goal=50"),
         ("a=1,2", '"a=1,2"', '"a=1,2"'),
         ("my files\\", '"my files\\\\"', '"my files\\\\"'),
-        ("%OS%", '^%"OS"^%', '"%OS%"'),
+        ("%OS%", '%"OS"%', '"%OS%"'),
         ("$x's", '"$x\'s"', "'$x''s'"),
     ],
 )

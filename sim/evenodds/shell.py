@@ -19,9 +19,9 @@ def _for_windows(word: str) -> str:
     if not in_command_prompt and re.search('[$`"\u201c-\u201e]', word):
         return "'" + re.sub("(['\u2018-\u201b])", r"\1\1", word) + "'"
     pieces = word.split("%") if in_command_prompt else [word]
-    # Backslashes count double before a quote. A % is left outside the quotes, where ^ can escape it.
+    # Backslashes count double before a quote. Quotes after a % spoil any name of a variable.
     escaped = (re.sub(r'(\\+)("|$)', r"\1\1\2", piece).replace('"', '""') for piece in pieces)
-    return "^%".join(f'"{piece}"' if piece else "" for piece in escaped) or '""'
+    return "%".join(f'"{piece}"' if piece else "" for piece in escaped) or '""'
 
 
 def option_words(options: Mapping[str, object]) -> Iterator[object]:

@@ -147,7 +147,8 @@ class Cuda(Threads):
     def __init__(self, jobs: int | None, stack: ExitStack, scheduler: str | None) -> None:
         if not device.SIMULATED and not (find_spec("numba_cuda") and cuda.is_available()):
             raise InputError(
-                '--backend cuda needs an NVIDIA GPU with its driver, and the cuda extra: pip install ".[cuda]".'
+                "--backend cuda needs an NVIDIA GPU with its driver, Python 3.11 to 3.14, "
+                'and the cuda extra: pip install ".[cuda]".'
             )
         super().__init__(1, stack, scheduler)
         self.launchable = cache(device.launchable)
