@@ -126,6 +126,7 @@ def test_commas_in_a_list_of_numbers(saved, text, ranges):
         ("a.toml", "[locations.triskelion]\ncost = 1\n[Locations.Triskelion]\nCost = 2", "is 2, but it is 1"),
         ("a.toml", "go_power = 1\n[options]\ngo_power = 2", "is 2, but it is 1"),
         ("a.toml", 'heroes_file = "C:\\Users"', "write / for"),
+        pytest.param("shield.csv", "key,copies\n" + "a,1\n" * 50_000, "over 20,000 rows", id="long"),
         ("a.ods", "", r"Save it as an Excel workbook"),
     ],
 )
@@ -212,6 +213,6 @@ def test_written_toml_says_what_was_given(saved):
 @posix_only
 @pytest.mark.parametrize("name", ["folder", "one.toml", "book.xlsx", "sheets.csv", "page.md"])
 def test_an_export_onto_a_full_disk_leaves_nothing(tmp_path, name):
-    full = cli("export", "avengers", tmp_path / "new" / name, preexec_fn=files_up_to(1500))
+    full = cli("export", "avengers", tmp_path / "new" / name, preexec_fn=files_up_to(1200))
     assert full.returncode == 2 and "too large" in full.err and "Traceback" not in full.err
     assert not list(tmp_path.iterdir())

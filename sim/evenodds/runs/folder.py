@@ -135,14 +135,14 @@ class Folder:
             self.save_manifest()
 
     def _compare(self, run: Mapping[str, Any], games: int | None) -> None:
-        released = self.manifest["version"] != __version__
-        self._upgrading = "code" in run and (released or self.manifest.get("code") != run["code"])
+        written_by = self.manifest["version"], self.manifest.get("code")
+        self._upgrading = "code" in run and written_by != (__version__, run["code"])
         found = list(differences(self.manifest, run))
         self.changes = [each for each in found if self._upgrading and not each.asked]
         found = [each for each in found if each not in self.changes]
-        if released:  # its studies may pick other sizes, but the first is that of the stored rows
+        if self._upgrading:  # the study may now pick other sizes, but the first is that of the stored rows
             self.manifest["sizes"] = self.manifest["sizes"][: self._had_rows]
-        played = max([self.manifest["games"] or 0, *self.manifest["sizes"]])
+        played = self.manifest["games"] or next(iter(self.manifest["sizes"]), 0)
         if games and games < played:
             found.append(Difference("games", played, games))
         if found:
@@ -151,10 +151,13 @@ class Folder:
 
     def refuse_games(self, unlike: str) -> NoReturn:
         shutil.rmtree(self.path / WAITING, ignore_errors=True)
-        cause = "; ".join(map(str, self.changes[:SHOWN_DIFFERENCES])) or "the rules or strategy code differs"
+        cause = (
+            "; ".join(map(str, self.changes[:SHOWN_DIFFERENCES]))
+            or "the rules, strategy or study code differs"
+        )
         raise InputError(
-            f"{self.path} holds other games than this would play: {unlike}. Since evenodds "
-            f"{read_manifest(self.path)['version']} wrote it, {cause}. Choose another --out."
+            f"{self.path} holds other games than this would play: {unlike}. It is from evenodds "
+            f"{read_manifest(self.path)['version']}, and {cause}. Choose another --out."
         )
 
     def remember(self, sizes: Sequence[int]) -> None:

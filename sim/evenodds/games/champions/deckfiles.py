@@ -13,6 +13,7 @@ from evenodds.engine.content import printed_name
 from evenodds.errors import InputError, squash
 from evenodds.games.champions.schema import ChampionsContent
 
+MAX_LINES, READ_LENGTH = 1000, 300  # of a typed list, and of each of its lines
 OUT_OF_DECK = ("nemesis", "setup", "special")  # sections that OCTGN's editor adds
 BULLET = re.compile(r"^[-*>\u2013\u2014\u2022\u00b7]+\s*")
 COUNTED = (  # 2x Name, 2 Name, Name x2
@@ -57,6 +58,11 @@ def printings() -> list[Printing]:
 
 
 @cache
+def _by_code() -> dict[str, Printing]:
+    return {each.code: each for each in printings()}
+
+
+@cache
 def _named() -> dict[str, list[Printing]]:
     """The cards of each name, with a built-in one first."""
     found: dict[str, list[Printing]] = {}
@@ -84,8 +90,7 @@ def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _coded(code: object, name: object = None) -> Printing:
     padded = re.sub(r"^\d+", lambda digits: digits[0].zfill(5), squash(str(code)))
-    found = (each for each in printings() if each.code == padded)
-    return next(found, Printing(padded, str(name or f"a card with the unknown code {code}")))
+    return _by_code().get(padded) or Printing(padded, str(name or f"a card with the unknown code {code}"))
 
 
 def _from_json(text: str) -> Iterator[Line]:
@@ -175,7 +180,9 @@ def _from_text(text: str, content: ChampionsContent) -> list[Line]:
         return (bare := squash(name.partition("(")[0])) in own or bare in _named()
 
     for number, typed in enumerate(text.splitlines(), 1):
-        line = BULLET.sub("", typed.strip())
+        if number > MAX_LINES:
+            raise InputError(f"it has over {MAX_LINES:,} lines, which is the limit.")
+        line = BULLET.sub("", " ".join(typed.split()))[:READ_LENGTH]
         if line.startswith(("#", "//")) or not re.search(r"\w", line):
             continue
         count, name, marked = (not is_card(line) and _counted(line)) or ("1", line, False)
@@ -194,12 +201,12 @@ def _from_text(text: str, content: ChampionsContent) -> list[Line]:
 
 def lines_of(text: str, suffix: str, content: ChampionsContent) -> list[Line]:
     """The text shows its own format, as a browser or Notepad may save it under any name."""
-    text = text.strip()
+    text, typed = text.strip(), text
     is_json = suffix == ".json" or bool(re.match(r'\{\s*"', text))
     try:
         if is_json:
             return list(_from_json(text))
         is_xml = suffix == ".o8d" or re.match(r"<(\?xml|deck|!--)", text)
-        return _from_octgn(text, content) if is_xml else _from_text(text, content)
+        return _from_octgn(text, content) if is_xml else _from_text(typed, content)
     except (json.JSONDecodeError, ElementTree.ParseError, RecursionError) as error:
         raise InputError(f"it is not a valid {'.json' if is_json else '.o8d'} file: {error}.") from None

@@ -9,7 +9,7 @@ from evenodds.engine.editing import overlay
 from evenodds.engine.texts import read_text
 from evenodds.errors import InputError, find, nearest, slug, squash
 from evenodds.games.champions import lineup
-from evenodds.games.champions.deckfiles import Line, Printing, lines_of, printings
+from evenodds.games.champions.deckfiles import MAX_LINES, Line, Printing, lines_of, printings
 from evenodds.games.champions.schema import ChampionsContent
 
 MAX_BYTES = 1_000_000
@@ -63,6 +63,8 @@ def _with_signature(content: ChampionsContent, hero: str, cards: Counter[str]) -
 def _deck(
     lines: Sequence[Line], content: ChampionsContent, substitutes: Mapping[str, str], used: set[str]
 ) -> dict[str, object]:
+    if len(lines) > MAX_LINES:
+        raise InputError(f"it lists over {MAX_LINES:,} cards, which is the limit.")
     hero, cards, missing, swaps = _hero(lines, content), Counter[str](), set[str](), set[str]()
     for printing, copies in lines:
         if printing.identity or copies == 0:

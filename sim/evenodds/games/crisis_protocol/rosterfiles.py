@@ -14,6 +14,7 @@ from evenodds.games.crisis_protocol.lineups import TABLES
 from evenodds.games.crisis_protocol.schema import CharacterRow, CrisisContent
 
 CODE_DIGITS = 8
+READ_LENGTH = 200  # of a line that names a card
 KINDS = dict(zip(("01", "02", "03"), TABLES, strict=True))  # a code's fifth and sixth digits
 CODE = re.compile(r"(?<!\d)\d{5,}(?!\d)")  # spreadsheets drop the leading zeros
 HEADING = re.compile(  # squashed
@@ -98,10 +99,11 @@ class Catalogue:
 
     def named(self, line: int, text: str) -> Listed:
         """A name, and after it any alter ego, threat and remarks."""
-        ends = [word.end() for word in re.finditer(r"\w+", text[:200])]
+        text = " ".join(text.split())[:READ_LENGTH]
+        ends = [word.end() for word in re.finditer(r"\w+", text)]
         end = next((end for end in reversed(ends) if squash(text[:end]) in self.by_name), None)
         if end is None:
-            name = re.sub(r"(?i)\s*(\(.*|\W*(threat\W*)?\b\d\d?\W*)$", "", text[:200])
+            name = re.sub(r"(?i)\s*(\(.*|\W*(threat\W*)?\b\d\d?\W*)$", "", text)
             return Listed(
                 line, (text, name), None, f"{name!r} is not a card that we know of. {self.hint(name)}"
             )

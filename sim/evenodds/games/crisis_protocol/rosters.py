@@ -1,7 +1,6 @@
 """From roster files to rows of `rosters`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +13,16 @@ from evenodds.games.crisis_protocol.rosterfiles import Catalogue, Listed, listed
 from evenodds.games.crisis_protocol.schema import CrisisContent
 
 MAX_BYTES = 100_000
-MAX_CARDS = 200
+MAX_LINES = 500
 MAX_RESTRICTED = 2
 IMPORTED = "imported"
 
 
 def _listed(path: Path, catalogue: Catalogue) -> list[Listed]:
-    listed = list(islice(listed_in(read_text(path, MAX_BYTES), catalogue), MAX_CARDS + 1))
-    if len(listed) > MAX_CARDS:
-        raise InputError(f"{path} lists over {MAX_CARDS} cards, which is the limit.")
-    return listed
+    text = read_text(path, MAX_BYTES)
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path} has over {MAX_LINES} lines, which is the limit.")
+    return list(listed_in(text, catalogue))
 
 
 def _replaced(listed: Listed, substitutes: Mapping[str, str]) -> str | None:

@@ -3,6 +3,9 @@
 import re
 from typing import Any, NamedTuple
 
+from evenodds.engine.editing import MAX_ROWS
+
+MAX_FILLED_ROWS = 2 * MAX_ROWS  # with titles and notes
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 KEY, HELP_MARK = "key", "#"
 OPTION_HEADINGS = ("option", "value", "source", "help")

@@ -9,8 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from evenodds.engine.editing import MAX_ROWS
 from evenodds.errors import InputError
-from evenodds.runs.files.cells import Grid, held, unguarded
+from evenodds.runs.files.cells import MAX_FILLED_ROWS, Grid, held, unguarded
 from evenodds.runs.files.grids import TITLE_ROWS, header_row
 
 DELIMITERS = ",;\t|"
@@ -43,6 +44,10 @@ def delimiter_of(text: str) -> str | None:
 def grid_of(path: Path, text: str) -> Grid:
     delimiter = delimiter_of(text)
     try:
-        return dict(_rows(text, delimiter or DELIMITERS[0], strict=bool(delimiter)))
+        rows = _rows(text, delimiter or DELIMITERS[0], strict=bool(delimiter))
+        grid = dict(islice(rows, MAX_FILLED_ROWS + 1))
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
+    if len(grid) > MAX_FILLED_ROWS:
+        raise InputError(f"{path}: over {MAX_ROWS:,} rows, which is the limit.")
+    return grid

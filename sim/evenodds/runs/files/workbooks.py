@@ -17,10 +17,9 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from evenodds.engine.editing import MAX_ROWS
 from evenodds.engine.texts import NO_BREAK_SPACE
 from evenodds.errors import InputError
-from evenodds.runs.files.cells import HELP_MARK, Covered, Grid, Unreadable, held, text_of
+from evenodds.runs.files.cells import HELP_MARK, MAX_FILLED_ROWS, Covered, Grid, Unreadable, held, text_of
 
 MAX_UNPACKED_BYTES = 50_000_000
-MAX_FILLED_ROWS = 2 * MAX_ROWS  # with titles and notes
 MAX_MERGED_CELLS = 1_000_000
 LITERALS = re.compile(r'"[^"]*"|\\.')  # in a number format
 UNCALCULATED = Unreadable(
