@@ -70,7 +70,7 @@ def test_text_as_excel_and_notepad_save_it(saved, name, encoding):
 
 
 def test_an_experiment_as_notepad_saves_it(saved):
-    text = 'title = "Café"\r\n[[study]]\r\ncommand = "run"\r\ngame = "pig"\r\ngames = 5'
+    text = 'title = "Café"\r\n[[study]]\r\ncommand = "run"\r\ngame = "pig"\r\ngames = "5"\r\njobs = "1"'
     assert evenodds.experiment(saved("e.toml", text, "utf-16")).title == "Café"
 
 

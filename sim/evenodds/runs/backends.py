@@ -192,6 +192,10 @@ class Dask(Threads):
 def open_backend(name: str | None, jobs: int | None, scheduler: str | None, stack: ExitStack) -> Threads:
     kinds: Iterable[str] = ("threads", "processes", "dask", "cuda")
     name = match(name or ("dask" if scheduler else "threads"), kinds, "back end")
+    if jobs is not None:
+        if not str(jobs).strip().removeprefix("-").isdecimal():
+            raise InputError(f"jobs: {jobs!r} is not a whole number.")
+        jobs = int(jobs)
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         closest = min(max(jobs, 1), MAX_JOBS)
         raise InputError(

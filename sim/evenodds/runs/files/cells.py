@@ -1,6 +1,7 @@
 """How values look in a spreadsheet, where text must stay text."""
 
 import re
+import unicodedata
 from typing import Any, NamedTuple
 
 from evenodds.engine.editing import MAX_ROWS
@@ -25,7 +26,7 @@ class Covered(Unreadable):
 
 def held(text: str) -> str | Unreadable | None:
     """What a cell of text holds."""
-    text = text.strip()
+    text = unicodedata.normalize("NFC", text.strip())  # a Mac may save an accent apart from its letter
     return Unreadable(f"the cell shows the error {text}.") if ERROR_VALUE.fullmatch(text) else text or None
 
 
