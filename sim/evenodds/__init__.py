@@ -9,7 +9,7 @@ from typing import Any
 
 from evenodds.errors import GameError, InputError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Imported on first use, so that the command starts at once.
 HOMES = {

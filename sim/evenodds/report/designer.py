@@ -47,9 +47,7 @@ def designer_report(study: Study, effort: str | None = None) -> Result:
         [each for each in factors if len(each.finding.lead.labels) == 1],
     )
     study.runner.compile(setup)
-    told = study.runner.backend.aside.submit(
-        stories, setup, study.seed, min(standings.games, STORY_GAMES)
-    ).result()
+    told = study.runner.backend.aside.call(stories, setup, study.seed, min(standings.games, STORY_GAMES))
     length = sentences(runs.length(standings), trials.lengths(main.trial) if main.trial else "")
     verdicts = [*(each.result.finding for each in [main, *singles[:HEADLINED_FACTORS], *parts]), length]
     order, drama = _split(main.result, main.result.notes[0])

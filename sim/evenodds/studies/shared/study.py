@@ -34,6 +34,11 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f} seconds"
 
 
+def _kind(setup: Setup) -> tuple[Any, ...]:
+    """Equal for set-ups that play about as fast."""
+    return setup.preset, setup.seats, *sorted(set(map(str, setup.lineup)))
+
+
 class Sample(NamedTuple):
     sums: list[Sums]  # of each batch
     played: list[int]  # games of each batch
@@ -109,7 +114,7 @@ class Study:
     def speed(self, setup: Setup | None = None) -> float:
         """Games a second on one job. Sizes follow from these alone, so a folder and "To repeat" keep them."""
         setup, shared, folder = setup or self.setup, self.shared, self.runner.folder
-        kind = (setup.preset, setup.seats, *sorted(set(map(str, setup.lineup))))
+        kind = _kind(setup)
         if kind not in shared.speeds:
             known = (folder and folder.manifest.get("speeds")) or shared.given_speeds
             at = len(shared.speeds)
@@ -178,11 +183,8 @@ class Study:
         """Small side studies are quicker to play again than to store."""
         folder, batch = self.runner.folder, batches[0]
         games = (batch.end - batch.first) * len(batch.setups)
-        if (
-            folder
-            and not self.stores_rows
-            and games * self.runner.seconds_per_game(batch.setups[0]) < WORTH_STORING
-        ):
+        speed = self.shared.speeds.get(_kind(batch.setups[0]), 0)
+        if not self.stores_rows and games < WORTH_STORING * speed:
             self.runner.folder = None
         try:
             return self.runner.play(batches)

@@ -111,7 +111,7 @@ def _named_files(asked: Mapping[str, Any]) -> dict[str, str]:
     paths = (
         word
         for text in texts
-        for word in re.split("[=,:]", text)
+        for word in re.split(r"[=,\[\]]|(?<!\b[A-Za-z]):", text)  # but not at a drive's colon
         if word.strip("./") and os.path.exists(word)
     )
     files = (
