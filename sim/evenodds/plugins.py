@@ -16,7 +16,7 @@ from evenodds.engine.choices import (
     second,
     third,
 )
-from evenodds.engine.compiling import INTERPRETED, Kernel, inline, kernel
+from evenodds.engine.compiling import compiled, inline, kernel
 from evenodds.engine.content import REQUIRED, Content, Entry, Options, Part, setting
 from evenodds.engine.events import STANDING, Log, emit, wants
 from evenodds.engine.game import Column, Factor, Game, Lever, Parts, Tally
@@ -139,8 +139,8 @@ def strategy(
     def decorate(choose: Callable[..., int]) -> Strategy:
         if choose.__code__.co_argcount != len(ARGUMENTS):
             raise InputError(f"the strategy {choose.__name__} must take ({', '.join(ARGUMENTS)}).")
-        compiled = choose if python or INTERPRETED else Kernel(choose, converts_result=False)
+        playing = choose if python else compiled(choose, converts_result=False)
         about = (choose.__doc__ or "A plug-in.").strip().splitlines()[0]
-        return Strategy(compiled, about, mind, scratch, prepare, python=python)
+        return Strategy(playing, about, mind, scratch, prepare, python=python)
 
     return decorate(function) if function else decorate

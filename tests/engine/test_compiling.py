@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from commands import answer, cli, start
+from evenodds.engine import compiling
 from evenodds.engine.compiling import INTERPRETED, kernel
 from evenodds.engine.loop import bind
 from evenodds.engine.primitives import clear, copy, count_bits, lowest_bit
@@ -52,7 +53,7 @@ def test_narrow_fields_widen_and_records_copy():
     assert (outer.items[0].small, outer.items[1].small) == (0, 100)
 
 
-@pytest.mark.parametrize("index", [3] if INTERPRETED else [3, -1])
+@pytest.mark.parametrize("index", [3, -1])
 def test_an_index_outside_its_row_is_caught(index):
     with pytest.raises(IndexError):
         double_and_copy(new(Outer), index)
@@ -185,11 +186,12 @@ def test_another_process_compiles_the_very_pieces_that_a_caller_needs(tmp_path, 
     monkeypatch.setenv("EVENODDS_CACHE", str(tmp_path))
     missing = ahead._missing(set_level)
     assert missing[-2:] == [refresh, set_level]
-    subprocess.run([sys.executable, "-m", ahead.__name__, pickle.dumps(missing).hex()], check=True)
+    subprocess.run([sys.executable, "-m", ahead.__name__, pickle.dumps((False, missing)).hex()], check=True)
     assert ahead._missing(set_level) == []
 
     monkeypatch.setattr(units, "_units", {})
     monkeypatch.setattr(units, "_compiled_unit", None)
+    monkeypatch.setattr(compiling, "_checking_all", [False])
     state, rules = new(ClassicState), new(ClassicRules)
     set_level(state, rules, 1, 2)
     assert state.level[1] == 2

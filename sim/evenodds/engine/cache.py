@@ -111,7 +111,7 @@ def _members(kinds: Any) -> str:
 
 
 def _describe_function(function: FunctionType, seen: set[int]) -> Iterator[object]:
-    codes = list(_codes(function.__code__))
+    codes = list(codes_in(function.__code__))
     names = tuple(name for code in codes for name in code.co_names)
     for code in codes:
         constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
@@ -135,8 +135,8 @@ def globals_read(codes: list[CodeType]) -> Iterator[str]:
             extended = (extended | argument) << 8 if operation == dis.EXTENDED_ARG else 0
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def codes_in(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_in(constant)

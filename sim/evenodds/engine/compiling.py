@@ -6,11 +6,13 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import cached_property, partial, update_wrapper
-from types import FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from evenodds.engine import cache
+from evenodds.engine.slips import is_ours
 
 if TYPE_CHECKING:
     from evenodds.engine.internals.loading import Entry
@@ -23,17 +25,70 @@ RECORDS = (ctypes.Structure, ctypes.Array)
 announcers: list[Callable[[], AbstractContextManager[Any]]] = [nullcontext]
 # Likewise how many cores compiling may use.
 core_counters: list[Callable[[], int]] = [lambda: 1]
-bounds_checks = [os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")]
+_checking_all = [os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")]
+_checking_plug_ins = ContextVar("checking_plug_ins", default=True)
+interpreted_kernels: set[CodeType] = set()
 
 
 @contextmanager
 def checking_bounds() -> Iterator[None]:
-    """Within this, kernels raise IndexError for an index outside its `Vec`."""
-    bounds_checks.append(True)
+    """Within this, on every thread, our own kernels run with the checks that a plug-in's always have."""
+    _checking_all.append(True)
     try:
         yield
     finally:
-        bounds_checks.pop()
+        _checking_all.pop()
+
+
+@contextmanager
+def checking_plug_ins(wanted: bool) -> Iterator[None]:
+    """For the kernels that this thread calls."""
+    token = _checking_plug_ins.set(wanted)
+    try:
+        yield
+    finally:
+        _checking_plug_ins.reset(token)
+
+
+def source_of(function: Callable[..., Any]) -> FunctionType:
+    return cast(FunctionType, getattr(function, "py_func", function))
+
+
+def named_by(function: Callable[..., Any]) -> list[Any]:
+    """The globals, closed-over values and members of modules that a function reads."""
+    source = source_of(function)
+    codes = list(cache.codes_in(source.__code__))
+    values = [source.__globals__.get(name) for name in cache.globals_read(codes)]
+    values += [cell.cell_contents for cell in source.__closure__ or ()]
+    modules = [vars(each) for each in values if isinstance(each, ModuleType)]
+    return values + [module.get(name) for module in modules for code in codes for name in code.co_names]
+
+
+def is_kernel(value: Any) -> bool:
+    return isinstance(value, Kernel) or (
+        isinstance(value, FunctionType) and value.__code__ in interpreted_kernels
+    )
+
+
+def reached(*kernels: Callable[..., Any]) -> list[Callable[..., Any]]:
+    """These kernels and all that they call."""
+    found = list(dict.fromkeys(kernels))
+    seen = set(found)
+    for each in found:
+        for callee in filter(is_kernel, named_by(each)):
+            if callee not in seen:
+                seen.add(callee)
+                found.append(callee)
+    return found
+
+
+def is_foreign(function: Callable[..., Any]) -> bool:
+    """Whether it is a plug-in's code, or calls any."""
+    return (
+        function.foreign
+        if isinstance(function, Kernel)
+        else not all(is_ours(each.__module__) for each in reached(function))
+    )
 
 
 def announce() -> AbstractContextManager[Any]:
@@ -63,12 +118,20 @@ class Kernel:
         finally:
             self._hashing = False
 
+    @cached_property
+    def foreign(self) -> bool:
+        self.fingerprint  # noqa: B018 (it refuses recursion)
+        callees = (each for each in named_by(self) if isinstance(each, Kernel))
+        return not is_ours(self.py_func.__module__) or any(each.foreign for each in callees)
+
     def entry(self, kinds: tuple[Any, ...]) -> "Entry":
-        key = (bounds_checks[-1], *kinds)
+        """The machine code. With checks, all that it calls has them too."""
+        checked = _checking_all[-1] or (_checking_plug_ins.get() and self.foreign)
+        key = (checked, *kinds)
         if key not in self._entries:
             from evenodds.engine.internals import loading
 
-            self._entries[key] = loading.entry(self, kinds)
+            self._entries[key] = loading.entry(self, kinds, checked)
         return self._entries[key]
 
     def __call__(self, *args: Any, **named: Any) -> Any:
@@ -81,7 +144,7 @@ class Kernel:
     @property
     def importable(self) -> bool:
         module, name = self.py_func.__module__, self.py_func.__qualname__
-        return module.startswith("evenodds.") and getattr(sys.modules[module], name, None) is self
+        return is_ours(module) and getattr(sys.modules[module], name, None) is self
 
     def __reduce__(self) -> Any:
         if self.importable:
@@ -102,14 +165,21 @@ def _kind(value: Any) -> Any:
     return value._type_ * 0 if isinstance(value, ctypes.Array | ctypes._Pointer) else type(value)
 
 
+def compiled(function: F, **options: bool) -> F:
+    if INTERPRETED:
+        interpreted_kernels.add(function.__code__)
+        return function
+    return cast(F, Kernel(function, **options))
+
+
 def kernel(function: F) -> F:
     """Compile a function on first use. `int`, `bool`, `float` and `U64` annotations convert."""
-    return function if INTERPRETED else cast(F, Kernel(function))
+    return compiled(function)
 
 
 def inline(function: F) -> F:
     """A small, hot kernel that is copied into each caller."""
-    return function if INTERPRETED else cast(F, Kernel(function, inline=True))
+    return compiled(function, inline=True)
 
 
 def prepare(function: Callable[..., Any], *args: Any) -> None:

@@ -5,10 +5,17 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from evenodds.engine.records import address, layout, signature
+from evenodds.engine.slips import Slip, slipped
 
 T = TypeVar("T")
 ALL_BITS = (1 << 64) - 1
 INTERPRETED_STRATEGIES: dict[int, Callable[..., int]] = {}
+
+
+def require(slip: int, value: int, low: int, high: int) -> None:
+    """With checks on, a value outside `low` to `high` is this slip. With none, it costs nothing."""
+    if not low <= value <= high:
+        raise slipped(Slip(slip), "", value, low, high)
 
 
 def clear(record: Any) -> None:
@@ -23,6 +30,8 @@ def copy(into: T, source: T) -> None:
 
 def slide(items: Any, first: int, count: int, to: int) -> None:
     """Move `count` items of a `Vec` from one index to another. The two stretches may overlap."""
+    for index in (first, first + count - 1, to, to + count - 1) if count else ():
+        require(Slip.INDEX, index, 0, len(items) - 1)
     items[to : to + count] = items[first : first + count]
 
 

@@ -1,7 +1,7 @@
 """Fixed-size records, declared as annotated classes and laid out as C structs.
 
-Python sees a record through ctypes, so a field reads as a plain int and wraps on a store exactly
-as it does compiled. That is what lets one source give the same games in both modes.
+Python sees a record through ctypes, so a field reads as a plain int, and refuses what checked code
+refuses. That is what lets one source give the same games, and the same errors, in both modes.
 """
 
 import ctypes
@@ -10,9 +10,12 @@ from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin
 
 import numpy as np
 
+from evenodds.engine.fields import WORD, measured_span_of, record_of, row_of
+from evenodds.engine.slips import is_ours
 from evenodds.errors import InputError
 
 T = TypeVar("T")
+HEADER_WORDS = 2  # before an array: its length, and one more to keep it aligned
 
 I8 = Annotated[int, ctypes.c_int8]
 I16 = Annotated[int, ctypes.c_int16]
@@ -46,11 +49,17 @@ def layout(hint: Any) -> Any:
         return ctypes.POINTER(layout(get_args(hint)[0]))
     if get_origin(hint) is Annotated:
         base, extra = get_args(hint)
-        return layout(get_args(base)[0]) * extra if isinstance(extra, int) else extra
+        return row_of(layout(get_args(base)[0]), extra) if isinstance(extra, int) else extra
     if hint in (int, float, bool) or not isinstance(hint, type):
         raise TypeError(f"a record's field needs a sized type such as I16, F64 or Flag, not {hint!r}")
-    fields = [(name, layout(each)) for name, each in get_type_hints(hint, include_extras=True).items()]
-    return type(hint.__name__, (ctypes.Structure,), {"_fields_": fields, "__slots__": ()})
+    kinds = {name: layout(each) for name, each in get_type_hints(hint, include_extras=True).items()}
+    if not is_ours(hint.__module__):
+        kinds |= {
+            name: measured_span_of(kind._type_)
+            for name, kind in kinds.items()
+            if issubclass(kind, ctypes._Pointer)
+        }
+    return record_of(hint, kinds)
 
 
 @cache
@@ -59,7 +68,7 @@ def signature(ctype: Any) -> str:
     if issubclass(ctype, ctypes.Structure):
         return f"{ctype.__name__}({', '.join(f'{name}: {signature(kind)}' for name, kind, *_ in ctype._fields_)})"
     if issubclass(ctype, ctypes.Array | ctypes._Pointer):
-        return f"{signature(ctype._type_)}[{getattr(ctype, '_length_', '')}]"
+        return f"{signature(ctype._type_)}[{getattr(ctype, '_length_', getattr(ctype, 'measured', ''))}]"
     return str(ctype.__name__)
 
 
@@ -70,8 +79,10 @@ def new(record: type[T]) -> T:
 
 def new_array(record: Any, count: int) -> Any:
     """`count` zeroed records. Pages that are never touched cost no memory."""
-    array = layout(record) * count
-    return array.from_buffer(np.zeros(ctypes.sizeof(array) // 8 + 1, np.int64))
+    array = row_of(layout(record), count, measured=True)
+    words = np.zeros(HEADER_WORDS + ctypes.sizeof(array) // WORD + 1, np.int64)
+    words[HEADER_WORDS - 1] = count
+    return array.from_buffer(words, HEADER_WORDS * WORD)
 
 
 def clone(record: T) -> T:
@@ -103,14 +114,17 @@ def as_numpy(array: Any) -> np.ndarray[Any, Any]:
 def fill(record: object, **values: Any) -> None:
     """Set fields from Python, refusing any value that its field would wrap."""
     for name, value in values.items():
-        if isinstance(value, list | tuple):
-            row = getattr(record, name)
-            if len(value) > len(row):
-                raise InputError(f"{name} has {len(value)} entries, and the limit is {len(row)}.")
-            row[: len(value)] = value
-            fits = row[: len(value)] == list(value)
-        else:
-            setattr(record, name, value)
-            fits = getattr(record, name) == value
+        try:
+            if isinstance(value, list | tuple):
+                row = getattr(record, name)
+                if len(value) > len(row):
+                    raise InputError(f"{name} has {len(value)} entries, and the limit is {len(row)}.")
+                row[: len(value)] = value
+                fits = row[: len(value)] == list(value)
+            else:
+                setattr(record, name, value)
+                fits = getattr(record, name) == value
+        except OverflowError:
+            fits = False
         if not fits:
             raise InputError(f"{name} = {value} is too large for this game to hold.")

@@ -10,11 +10,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from types import ModuleType
 from typing import Any, get_type_hints
 
 from evenodds.engine import cache as store
-from evenodds.engine.compiling import Kernel, bounds_checks, core_counters
+from evenodds.engine.compiling import Kernel, core_counters, named_by
+from evenodds.engine.internals.loading import with_checks
 from evenodds.engine.internals.pointers import numba_type
 from evenodds.engine.internals.units import DECLARED, unit_key, unit_of
 from evenodds.engine.records import layout
@@ -24,12 +24,7 @@ MOST_PROCESSES = 8
 
 
 def _callees(kernel: Kernel) -> list[Kernel]:
-    function = kernel.py_func
-    values = [function.__globals__.get(name) for name in store.globals_read([function.__code__])]
-    values += [cell.cell_contents for cell in function.__closure__ or ()]
-    modules = [vars(each) for each in values if isinstance(each, ModuleType)]
-    values += [module.get(name) for module in modules for name in function.__code__.co_names]
-    return [each for each in values if isinstance(each, Kernel)]
+    return [each for each in named_by(kernel) if isinstance(each, Kernel)]
 
 
 def _height(kernel: Kernel, heights: dict[Kernel, int]) -> int:
@@ -78,11 +73,12 @@ def _compile(kernels: Sequence[Kernel]) -> None:
 def compiled_ahead(kernel: Kernel) -> Iterator[None]:
     missing = _missing(kernel)
     count = min(len(missing) // KERNELS_PER_PROCESS, core_counters[-1](), os.cpu_count() or 1, MOST_PROCESSES)
-    settings = {"PYTHONPATH": os.pathsep.join(sys.path), "NUMBA_BOUNDSCHECK": str(int(bounds_checks[-1]))}
+    settings = {"PYTHONPATH": os.pathsep.join(sys.path)}
     with ExitStack() as stack:
         for number in range(1, count):
             with suppress(OSError):
-                line = [sys.executable, "-P", "-m", __name__, pickle.dumps(missing[number::count]).hex()]
+                work = pickle.dumps((with_checks[-1], missing[number::count]))
+                line = [sys.executable, "-P", "-m", __name__, work.hex()]
                 process = subprocess.Popen(line, env=os.environ | settings, stderr=subprocess.DEVNULL)
                 stack.enter_context(process)
                 stack.callback(process.kill)
@@ -91,4 +87,5 @@ def compiled_ahead(kernel: Kernel) -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    _compile(pickle.loads(bytes.fromhex(sys.argv[1])))
+    with_checks[-1], share = pickle.loads(bytes.fromhex(sys.argv[1]))
+    _compile(share)

@@ -7,6 +7,8 @@ from typing import Any
 from numba.core import cgutils, types
 from numba.core.cpu import CPUContext
 
+from evenodds.engine.compiling import Kernel
+from evenodds.engine.internals.checks import TracingConvention
 from evenodds.engine.internals.pointers import WORD
 
 DIVISIONS = (operator.floordiv, operator.ifloordiv)
@@ -16,10 +18,15 @@ WHOLE_NUMBERS = types.int64(types.int64, types.int64)
 
 class KernelContext(CPUContext):
     @classmethod
-    def of(cls, context: CPUContext) -> "KernelContext":
+    def of(cls, context: CPUContext, kernel: Kernel) -> "KernelContext":
         own = copy.copy(context)
         own.__class__ = cls
+        own.kernel = kernel
         return own  # type: ignore[no-any-return]
+
+    @property
+    def call_conv(self) -> Any:
+        return TracingConvention(self)
 
     def make_constant_array(self, builder: Any, kind: Any, array: Any) -> Any:
         """Numba would refer to a large table by its address, which is wrong in the next process."""

@@ -14,8 +14,10 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from evenodds.engine import cache as store
-from evenodds.engine.compiling import Kernel, announce, bounds_checks
+from evenodds.engine.compiling import Kernel, announce
+from evenodds.engine.internals import tracing
 from evenodds.engine.records import signature
+from evenodds.engine.slips import Slip
 
 ARGUMENTS: dict[str, Any] = {
     "q": ctypes.c_int64,
@@ -25,6 +27,7 @@ ARGUMENTS: dict[str, Any] = {
 }
 RESULT_WORDS = 32
 _lock = threading.RLock()
+with_checks = [False]  # whether the entry that is being made has them; only under the lock
 
 
 class Built(NamedTuple):
@@ -59,12 +62,13 @@ def target_machine() -> Any:
 @cache
 def _toolchain() -> str:
     own = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    own.append(repr(list(Slip)).encode())
     versions = (sys.version, importlib.metadata.version("numba"), np.__version__, llvm.llvm_version_info)
     return store.digest(*own, versions, llvm.get_process_triple(), _host())
 
 
 def cache_key(kernel: Kernel, *details: object) -> str:
-    return store.digest(_toolchain(), bounds_checks[-1], kernel.fingerprint, details)
+    return store.digest(_toolchain(), with_checks[-1], kernel.fingerprint, details)
 
 
 class Entry:
@@ -91,16 +95,24 @@ class Entry:
     def __call__(self, *values: Any) -> Any:
         result, raised = (ctypes.c_int64 * RESULT_WORDS)(), ctypes.POINTER(Raised)()
         if self._function(result, ctypes.byref(raised), *values) > 0:
+            if tracing.heard():
+                raise tracing.error_of(None)
             kind, arguments, _ = pickle.loads(ctypes.string_at(raised[0].pickled, raised[0].size))
-            raise kind(*arguments or ())
+            raise tracing.error_of(kind(*arguments or ()))
         returned = struct.unpack_from(self.built.returns, result)
         return returned if self.built.returns_tuple else returned[0] if returned else None
 
 
-def entry(kernel: Kernel, given: tuple[Any, ...]) -> Entry:
+def entry(kernel: Kernel, given: tuple[Any, ...], checked: bool) -> Entry:
     """Machine code for a kernel, given the Python types of its arguments."""
     with _lock:
-        return _entry(kernel, given, cache_key(kernel, "entry", *map(signature, given)))
+        if checked:
+            tracing.learn(kernel)
+        with_checks.append(checked)
+        try:
+            return _entry(kernel, given, cache_key(kernel, "entry", *map(signature, given)))
+        finally:
+            with_checks.pop()
 
 
 @cache

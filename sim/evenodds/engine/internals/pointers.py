@@ -1,7 +1,7 @@
 """Records as Numba types: a bare pointer with fields at fixed offsets.
 
 Numba's own record type builds a whole array object for each nested row and wraps negative
-indexes. This one compiles faster, runs faster, and under NUMBA_BOUNDSCHECK=1 refuses -1 too.
+indexes. This one compiles faster and runs faster, and `checks` refuses -1 too.
 """
 
 import ctypes
@@ -15,7 +15,6 @@ from numba.core.datamodel import models, register_default
 from numba.core.imputils import Registry as Lowerings
 from numba.core.typing import templates
 
-from evenodds.engine import compiling
 from evenodds.engine.cache import digest
 from evenodds.errors import nearest
 
@@ -51,9 +50,10 @@ class RecordType(Pointer):
 class VecType(Pointer):
     """Values in a row. With no length it is a span, whose field holds an address."""
 
-    def __init__(self, item: Any, stride: int, length: int | None) -> None:
+    def __init__(self, item: Any, stride: int, length: int | None, measured: bool = False) -> None:
         self.item, self.stride, self.length, self.size = item, stride, length, stride * (length or 0)
-        super().__init__(f"Vec[{item}, {length}]")
+        self.measured = measured  # a span whose length lies in the word before its first item
+        super().__init__(f"Vec[{item}, {'measured' if measured else length}]")
 
 
 class PointerModel(models.PrimitiveModel):
@@ -74,7 +74,9 @@ def numba_type(ctype: Any) -> Any:
         return RecordType(ctype.__name__, members, ctypes.sizeof(ctype))
     if ctype in SCALARS:
         return SCALARS[ctype]
-    return VecType(numba_type(ctype._type_), ctypes.sizeof(ctype._type_), getattr(ctype, "_length_", None))
+    length = getattr(ctype, "_length_", None)
+    measured = length is None and getattr(ctype, "measured", False)
+    return VecType(numba_type(ctype._type_), ctypes.sizeof(ctype._type_), length, measured)
 
 
 def widened(kind: Any) -> Any:
@@ -105,10 +107,6 @@ def _store(context: Any, builder: Any, place: Any, kind: Any, value: Any, given:
 
 def _item(context: Any, builder: Any, vec: VecType, start: Any, index: Any, given: Any) -> Any:
     index = context.cast(builder, index, given, types.int64)
-    if compiling.bounds_checks[-1]:
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, WORD(vec.length or 1 << 62))):
-            where = builder.function.name
-            context.call_conv.return_user_exc(builder, IndexError, (f"index outside {vec} in {where}",))
     return builder.gep(start, [builder.mul(index, WORD(vec.stride))], inbounds=True)
 
 

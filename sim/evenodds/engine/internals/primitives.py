@@ -11,6 +11,7 @@ from numba.core.typing.typeof import typeof_impl
 
 from evenodds.engine import primitives
 from evenodds.engine.internals.pointers import BYTE, WORD, Pointer, lowerings, numba_type, typings, widened
+from evenodds.engine.slips import Slip
 
 Emit = Callable[[Any, Any, Any, Any], Any]
 ADDRESSES = types.UniTuple(types.int64, 5)
@@ -27,6 +28,15 @@ def _primitive(function: Any, returns: Any) -> Callable[[Emit], Emit]:
         return emit
 
     return register
+
+
+@_primitive(primitives.require, types.none)
+def _require(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    if hasattr(builder, "checks"):
+        pairs = zip(args, signature.args, strict=True)
+        slip, *numbers = (context.cast(builder, value, kind, types.int64) for value, kind in pairs)
+        builder.checks.within(slip, "", *numbers)
+    return context.get_dummy_value()
 
 
 @_primitive(primitives.clear, types.none)
@@ -47,6 +57,13 @@ def _copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @_primitive(primitives.slide, types.none)
 def _slide(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     items, stride = args[0], WORD(signature.args[0].stride)
+    if hasattr(builder, "checks") and (length := signature.args[0].length):
+        _, first, count, to = args
+        with builder.if_then(builder.icmp_signed("!=", count, WORD(0))):
+            for start in (first, to):
+                end = builder.add(start, builder.sub(count, WORD(1)))
+                builder.checks.within(Slip.INDEX, "", start, WORD(0), WORD(length - 1))
+                builder.checks.within(Slip.INDEX, "", end, start, WORD(length - 1))
     first, size, to = (builder.mul(each, stride) for each in args[1:])
     cgutils.raw_memmove(builder, builder.gep(items, [to]), builder.gep(items, [first]), size, 1)
     return context.get_dummy_value()

@@ -20,10 +20,11 @@ from numba.core.typing import templates
 from numba.core.typing.typeof import typeof_impl
 
 from evenodds.engine import cache as store
-from evenodds.engine.compiling import Kernel, bounds_checks
+from evenodds.engine.compiling import Kernel
 from evenodds.engine.internals import primitives  # noqa: F401 (it registers them)
+from evenodds.engine.internals.checks import CheckedCompiler
 from evenodds.engine.internals.context import KernelContext
-from evenodds.engine.internals.loading import cache_key
+from evenodds.engine.internals.loading import cache_key, with_checks
 from evenodds.engine.internals.pointers import lowerings, typings, widened
 from evenodds.engine.records import U64
 from evenodds.errors import CompileError
@@ -85,15 +86,16 @@ def install_helpers() -> None:
 def _compile(kernel: Kernel, args: tuple[Any, ...], returns: Any) -> Any:
     install_helpers()
     function, typing = kernel.py_func, cpu_target.typing_context
-    target = KernelContext.of(cpu_target.target_context)
-    flags = compiler.Flags()
-    flags.nrt, flags.error_model = False, "numpy"
+    target = KernelContext.of(cpu_target.target_context, kernel)
+    flags, checked = compiler.Flags(), with_checks[-1]
+    flags.nrt, flags.error_model = False, "python" if checked else "numpy"
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
-    flags.forceinline, flags.boundscheck = kernel.inline, bounds_checks[-1]
+    flags.forceinline, flags.boundscheck = kernel.inline, checked
+    pipeline = CheckedCompiler if checked else compiler.Compiler
     library = target.codegen().create_library(function.__qualname__)
     library._optimize_functions, library.pieces = _simplify, []
     try:
-        return compiler.compile_extra(typing, target, function, args, returns, flags, {}, library=library)
+        return compiler.compile_extra(typing, target, function, args, returns, flags, {}, library, pipeline)
     except (numba.core.errors.NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
         # Not Numba's own class, which it would catch and retry at every level of calls.
         code, place = function.__code__, getattr(error, "loc", None)
