@@ -9,8 +9,9 @@ import enum
 import hashlib
 import os
 import pickle
+import re
+import secrets
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -23,6 +24,9 @@ import platformdirs
 
 T = TypeVar("T")
 KEPT_SECONDS = 30 * 24 * 3600
+DIGEST_BYTES = 16
+NAME = re.compile(r"([a-z]+-)?[0-9a-f]{32}")
+CHECK = re.compile(rb"[0-9a-f]{32}\n")
 SETTLED_MODULES = frozenset({"numpy", "numba", "llvmlite", *sys.stdlib_module_names})
 
 
@@ -31,20 +35,27 @@ def folder() -> Path:
 
 
 def digest(*parts: object) -> str:
-    hashed = hashlib.blake2b(digest_size=16)
+    hashed = hashlib.blake2b(digest_size=DIGEST_BYTES)
     for part in parts:
         hashed.update(part if isinstance(part, bytes) else repr(part).encode())
     return hashed.hexdigest()
 
 
-def load(key: str) -> Any:
-    """The stored value, or None if it is missing or damaged."""
+def _body(path: Path) -> bytes | None:
+    """What an entry holds, or None if the file is missing, damaged or not one of ours."""
     try:
-        stored = (folder() / key).read_bytes()
+        with path.open("rb") as file:
+            check = file.readline(2 * DIGEST_BYTES + 1)
+            body = file.read() if CHECK.fullmatch(check) else b""
     except OSError:
         return None
-    check, _, body = stored.partition(b"\n")
-    return pickle.loads(body) if check == digest(body).encode() else None
+    return body if check == digest(body).encode() + b"\n" else None
+
+
+def load(key: str) -> Any:
+    """The stored value, or None if it is missing or damaged."""
+    body = _body(folder() / key)
+    return None if body is None else pickle.loads(body)
 
 
 def save(key: str, value: object) -> None:
@@ -52,10 +63,13 @@ def save(key: str, value: object) -> None:
     body = pickle.dumps(value)
     with contextlib.suppress(OSError):
         folder().mkdir(parents=True, exist_ok=True)
-        _prune()
-        with tempfile.NamedTemporaryFile(dir=folder(), delete=False) as file:
-            file.write(digest(body).encode() + b"\n" + body)
-        os.replace(file.name, folder() / key)
+        _prune(folder())
+        draft = folder() / f"draft-{secrets.token_hex(DIGEST_BYTES)}"
+        try:
+            draft.write_bytes(digest(body).encode() + b"\n" + body)
+            draft.replace(folder() / key)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def kept(key: str, make: Callable[[], T]) -> T:
@@ -67,11 +81,13 @@ def kept(key: str, make: Callable[[], T]) -> T:
 
 
 @cache
-def _prune() -> None:
-    for entry in os.scandir(folder()):
+def _prune(place: Path) -> None:
+    """Drop entries that have lain unread. The folder may be the user's, so each must prove to be ours."""
+    for path in place.iterdir():
         with contextlib.suppress(OSError):
-            if time.time() - entry.stat().st_atime > KEPT_SECONDS:
-                os.unlink(entry)
+            unread = time.time() - path.stat().st_atime > KEPT_SECONDS
+            if unread and NAME.fullmatch(path.name) and path.is_file() and _body(path) is not None:
+                path.unlink()
 
 
 def fingerprint(function: FunctionType) -> str:
