@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from commands import answer, cli, start
-from evenodds.engine import compiling
+from evenodds.engine import cache, compiling
 from evenodds.engine.compiling import INTERPRETED, kernel
 from evenodds.engine.loop import bind
 from evenodds.engine.primitives import clear, copy, count_bits, lowest_bit
@@ -168,6 +168,59 @@ def test_cold_starts_may_race_and_a_damaged_entry_is_replaced(tmp_path):
     for entry in (tmp_path / "compiled").iterdir():
         entry.write_bytes(entry.read_bytes()[:-9])
     assert cli(*words, env=env).out == told[0][0]
+
+
+def test_only_our_own_old_entries_are_dropped(tmp_path, monkeypatch):
+    monkeypatch.setenv("EVENODDS_CACHE", str(tmp_path / "before"))
+    old, recent = cache.digest("old"), cache.digest("recent")
+    cache.save(old, 1)
+    cache.save(recent, 2)
+    place = (tmp_path / "before").rename(tmp_path / "after") / "compiled"
+    theirs = {"notes.txt": b"mine", "0" * 32: b"named like an entry", "copy.bak": (place / old).read_bytes()}
+    for name, data in theirs.items():
+        (place / name).write_bytes(data)
+    for name in (old, *theirs):
+        os.utime(place / name, (0, 0))
+
+    monkeypatch.setenv("EVENODDS_CACHE", str(place.parent))
+    cache.save(new_key := cache.digest("new"), 3)
+
+    assert {each.name for each in place.iterdir()} == {recent, new_key, *theirs}
+
+
+NEIGHBOUR = """
+import re, sys
+import numba
+from numba.core import bytecode
+
+def shape():
+    @numba.njit
+    def scrambled(count):
+        total = 1
+        for step in range(count):
+            total = (total ^ step) * 31
+        return total
+    scrambled(9)
+    code = scrambled.inspect_asm(scrambled.signatures[0])
+    settings = {name: value for name, value in vars(numba.config).items() if name.isupper()}
+    numbers = bytecode.FunctionIdentity._unique_ids
+    return re.findall(r"^\\t([a-z]\\w+)", code, re.M), settings, numbers, sys.getrecursionlimit()
+
+before = shape()
+import evenodds
+evenodds.run("pig", games=10, seed=1)
+assert shape() == before
+"""
+
+
+@pytest.mark.skipif(INTERPRETED, reason="nothing compiles")
+def test_a_users_own_numba_code_compiles_as_it_did(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-c", NEIGHBOUR],
+        env=os.environ | {"EVENODDS_CACHE": str(tmp_path)},
+        capture_output=True,
+    )
+    assert done.returncode == 0 and b"Compiling pig" in done.stderr, done.stderr
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):

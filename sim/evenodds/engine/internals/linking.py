@@ -10,14 +10,14 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from evenodds.engine.compiling import Kernel
 from evenodds.engine.internals.ahead import compiled_ahead
-from evenodds.engine.internals.loading import Built, target_machine
+from evenodds.engine.internals.emitting import emitted
+from evenodds.engine.internals.loading import Built
 from evenodds.engine.internals.pointers import VecType, numba_type, widened
 from evenodds.engine.internals.units import (
     DECLARED,
     HELPER,
     Unit,
     parameter_types,
-    pass_builder,
     pieces,
     unit_of,
 )
@@ -61,16 +61,13 @@ def build(kernel: Kernel, given: tuple[Any, ...]) -> Built:
         unit = unit_of(kernel, kinds)
     if _plain(unit.returns) != unit.returns:
         unit = unit_of(kernel, kinds, _plain(unit.returns))
-    module, machine = _linked(unit), target_machine()
-    builder = pass_builder(machine)
-    builder.getModulePassManager().run(module, builder)
-    declared = [each.name for each in (*module.functions, *module.global_variables) if each.is_declaration]
+    code, imports = emitted(_linked(unit).as_bitcode())
     several = isinstance(unit.returns, types.BaseTuple)
     results = list(unit.returns) if several else [unit.returns]
     return Built(
-        machine.emit_object(module),
+        code,
         unit.symbol,
-        imports=tuple(name for name in declared if not name.startswith("llvm.")),
+        imports,
         takes="".join(LETTERS.get(kind, "Q") for kind in kinds),
         returns="".join(map(LETTERS.__getitem__, results)) if set(results) <= LETTERS.keys() else "",
         returns_tuple=several,

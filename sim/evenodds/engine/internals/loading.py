@@ -16,6 +16,7 @@ import numpy as np
 from evenodds.engine import cache as store
 from evenodds.engine.compiling import Kernel, announce
 from evenodds.engine.internals import tracing
+from evenodds.engine.internals.emitting import host, target_machine
 from evenodds.engine.records import signature
 from evenodds.engine.slips import Slip
 
@@ -48,23 +49,11 @@ class Raised(ctypes.Structure):
 
 
 @cache
-def _host() -> dict[str, str]:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return {"cpu": llvm.get_host_cpu_name(), "features": llvm.get_host_cpu_features().flatten()}
-
-
-def target_machine() -> Any:
-    host = _host()
-    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(opt=3, jit=True, **host)
-
-
-@cache
 def _toolchain() -> str:
     own = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
     own.append(repr(list(Slip)).encode())
     versions = (sys.version, importlib.metadata.version("numba"), np.__version__, llvm.llvm_version_info)
-    return store.digest(*own, versions, llvm.get_process_triple(), _host())
+    return store.digest(*own, versions, llvm.get_process_triple(), host())
 
 
 def cache_key(kernel: Kernel, *details: object) -> str:

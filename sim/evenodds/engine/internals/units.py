@@ -9,10 +9,11 @@ import inspect
 import itertools
 import secrets
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple, get_type_hints
 
-import llvmlite.binding as llvm
 import numba
 from numba.core import bytecode, compiler, types
 from numba.core.registry import cpu_target
@@ -24,23 +25,11 @@ from evenodds.engine.compiling import Kernel
 from evenodds.engine.internals import primitives  # noqa: F401 (it registers them)
 from evenodds.engine.internals.checks import CheckedCompiler
 from evenodds.engine.internals.context import KernelContext
+from evenodds.engine.internals.emitting import pass_builder
 from evenodds.engine.internals.loading import cache_key, with_checks
 from evenodds.engine.internals.pointers import lowerings, typings, widened
 from evenodds.engine.records import U64
 from evenodds.errors import CompileError
-
-# Numba numbers its symbols from 1 in each process, so cached code from two processes would collide.
-bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
-
-for option in (
-    "-min-jump-table-entries=16",  # for the short dispatches of rules, branches predict better than a table
-    "-x86-cmov-converter=false",  # what is written without a branch is so for being hard to predict
-    "-enable-ext-tsp-block-placement",  # lays blocks out for fewer jumps
-    "-ext-tsp-apply-without-profile",
-    "-unroll-runtime=false",  # only loops of a fixed length are worth unrolling
-    "-unroll-allow-partial=false",
-):
-    llvm.set_option("evenodds", option)
 
 DECLARED: dict[Any, Any] = {int: types.int64, bool: types.boolean, float: types.float64, U64: types.uint64}
 HELPER = "numba-"  # begins the key of a piece that is Numba's own
@@ -57,13 +46,21 @@ class Unit(NamedTuple):
 
 pieces: dict[str, bytes] = {}
 _units: dict[str, Unit] = {}
+# Numba numbers its symbols from 1 in each process, so cached code from two processes would collide.
+_symbol_numbers = itertools.count(secrets.randbits(48))
 
 
-def pass_builder(machine: Any) -> Any:
-    # Rules loop over a few seats or cards, where vectorising only adds code.
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
-    return llvm.create_pass_builder(machine, tuning)
+@contextmanager
+def _own_settings() -> Iterator[None]:
+    """For the time of a compile, so that the user's own code finds the process as it was."""
+    numbers, depth = bytecode.FunctionIdentity._unique_ids, sys.getrecursionlimit()
+    bytecode.FunctionIdentity._unique_ids = _symbol_numbers
+    allow_deep_calls()
+    try:
+        yield
+    finally:
+        bytecode.FunctionIdentity._unique_ids = numbers
+        sys.setrecursionlimit(depth)
 
 
 def _simplify(module: Any) -> None:
@@ -139,8 +136,8 @@ def unit_of(kernel: Kernel, args: tuple[Any, ...], returns: Any = None) -> Unit:
     key = unit_key(kernel, args, returns)
     if key not in _units:
         if (unit := _stored(key)) is None:
-            allow_deep_calls()
-            ours = _compiled_unit(kernel, args, returns or declared_result(kernel))
+            with _own_settings():
+                ours = _compiled_unit(kernel, args, returns or declared_result(kernel))
             # If another process was quicker, take its copy, or callers would link both.
             if (unit := _stored(key)) is None:
                 store.save(key, unit := ours)
