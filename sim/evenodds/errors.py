@@ -14,18 +14,15 @@ class InputError(ValueError):
 
 
 class GameError(RuntimeError):
-    """A game broke down in play: an illegal choice, a full array or an effect that never ends."""
+    """A game broke down in play: an illegal choice, a slip that a check caught or an endless effect."""
 
 
-class CompileError(Exception):
-    """Numba could not compile a kernel."""
+class CompileError(InputError):
+    """A kernel cannot be compiled. `reason` is the message without its place."""
 
-    def __init__(self, message: str, file: str, line: int) -> None:
-        super().__init__(message, file, line)
-        self.file, self.line = file, line
-
-    def __str__(self) -> str:
-        return str(self.args[0])
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
 @lru_cache(maxsize=1 << 16)

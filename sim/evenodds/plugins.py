@@ -16,7 +16,7 @@ from evenodds.engine.choices import (
     second,
     third,
 )
-from evenodds.engine.compiling import compiled, inline, kernel
+from evenodds.engine.compiling import compiled, inline, kernel, source_of
 from evenodds.engine.content import REQUIRED, Content, Entry, Options, Part, setting
 from evenodds.engine.events import STANDING, Log, emit, wants
 from evenodds.engine.game import Column, Factor, Game, Lever, Parts, Tally
@@ -137,6 +137,7 @@ def strategy(
     mind = type("Parameters", (Mind,), {"__annotations__": hints, **declared})
 
     def decorate(choose: Callable[..., int]) -> Strategy:
+        choose = source_of(choose)  # it may have @kernel as well
         if choose.__code__.co_argcount != len(ARGUMENTS):
             raise InputError(f"the strategy {choose.__name__} must take ({', '.join(ARGUMENTS)}).")
         playing = choose if python else compiled(choose, converts_result=False)

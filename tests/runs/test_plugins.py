@@ -7,6 +7,7 @@ import pytest
 import evenodds
 from commands import ROOT, answer, cli
 from evenodds import GameError, InputError
+from evenodds.engine import compiling
 from evenodds.engine.compiling import INTERPRETED
 
 compiled_only = pytest.mark.skipif(INTERPRETED, reason="nothing compiles")
@@ -48,7 +49,7 @@ def test_plain_python_plays_the_same_games(plug_in):
 
 
 def test_an_exception_in_plain_python_names_its_line(plug_in):
-    with pytest.raises(GameError, match=r"ZeroDivisionError.*mine\.py, line 6"):
+    with pytest.raises(GameError, match=r"mine\.py, line 6: division by zero"):
         pig(plug_in("return 1 // 0", "python=True"))
 
 
@@ -99,6 +100,31 @@ def test_a_rare_illegal_choice_stops_the_run_with_its_replay(plug_in):
 
     replayed = cli(*done.err.strip().split("evenodds ")[-1].split())
     assert replayed.returncode == 1 and "illegal choice" in replayed.out and "rolls" in replayed.out
+
+
+@pytest.mark.parametrize("options", ["", "python=True"])
+def test_a_late_slip_of_a_strategy_stops_the_run_with_its_line(plug_in, options):
+    path = plug_in(f"limit = 20 + 0 // (s.rounds - 19)\n    {HOLD.format('limit')}", options)
+    done = cli(
+        "run", "pig", "--strategy", path, "--games", "1e6", "--seed", 1, env={"NUMBA_BOUNDSCHECK": "0"}
+    )
+    assert done.returncode == 1 and "mine.py, line 6: division by zero" in done.err and "--seed 1" in done.err
+
+
+def test_a_strategy_given_as_an_object_has_the_checks_too(monkeypatch):
+    monkeypatch.setattr(compiling, "_checking_all", [False])
+
+    @evenodds.strategy
+    def backwards(s, rules, legal, mind, scratch):
+        return legal.choices[-1]
+
+    with pytest.raises(GameError, match=r"index -1 is outside `choices`.*call evenodds\.replay"):
+        pig(backwards)
+
+
+def test_a_strategy_with_dice_of_its_own_is_not_called_a_cheat(plug_in):
+    with pytest.raises(GameError, match="answers one position in several ways"):
+        pig(plug_in("import random; return random.choice([1, 2])", "python=True"))
 
 
 def test_installed_entry_points_are_found(plug_in, tmp_path):

@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from evenodds.engine.compiling import inline
+from evenodds.engine.primitives import require
 from evenodds.engine.records import I64, Vec
+from evenodds.engine.slips import Slip
 from evenodds.engine.streams import Stream, below
 
 MAX_CHOICES = 512
@@ -18,6 +20,15 @@ class Legal:
 
 @inline
 def choice_of(kind: int, a: int = 0, b: int = 0, c: int = 0) -> int:
+    require(Slip.ARGUMENT, kind, 0, OPTION)
+    require(Slip.ARGUMENT, a, 0, ARGUMENT)
+    require(Slip.ARGUMENT, b, 0, ARGUMENT)
+    require(Slip.ARGUMENT, c, 0, ARGUMENT)
+    return _packed(kind, a, b, c)
+
+
+@inline
+def _packed(kind: int, a: int, b: int, c: int) -> int:
     return kind | a << 8 | b << 24 | c << 40
 
 
@@ -52,7 +63,9 @@ def offer(legal: Legal, kind: int, a: int = 0, b: int = 0, c: int = 0) -> None:
 def offer_if(legal: Legal, allowed: bool, kind: int, a: int = 0, b: int = 0, c: int = 0) -> None:
     """`offer` without a branch, for a condition that is hard to predict."""
     count = legal.count
-    legal.choices[count & (MAX_CHOICES - 1)] = choice_of(kind, a, b, c)
+    legal.choices[count & (MAX_CHOICES - 1)] = _packed(kind, a, b, c)
+    if allowed:
+        choice_of(kind, a, b, c)  # only for its checks
     legal.count = count + allowed
 
 

@@ -111,7 +111,7 @@ class Kernel:
     @cached_property
     def fingerprint(self) -> str:
         if self._hashing:
-            raise RecursionError(f"the kernel {self.py_func.__qualname__} calls itself; use the agenda")
+            raise self._refusal("a kernel cannot call itself, even through another. Use a loop")
         self._hashing = True
         try:
             return cache.digest(cache.fingerprint(self.py_func), self.inline, self.converts_result)
@@ -120,6 +120,8 @@ class Kernel:
 
     @cached_property
     def foreign(self) -> bool:
+        if self.importable:
+            return False
         self.fingerprint  # noqa: B018 (it refuses recursion)
         callees = (each for each in named_by(self) if isinstance(each, Kernel))
         return not is_ours(self.py_func.__module__) or any(each.foreign for each in callees)
@@ -134,9 +136,22 @@ class Kernel:
             self._entries[key] = loading.entry(self, kinds, checked)
         return self._entries[key]
 
+    def bound(self, args: tuple[Any, ...], named: dict[str, Any]) -> inspect.BoundArguments:
+        signature = inspect.signature(self.py_func)
+        try:
+            return signature.bind(*args, **named)
+        except TypeError:
+            takes = f"`{self.py_func.__name__}` takes ({', '.join(signature.parameters)})"
+            raise self._refusal(f"{takes}, and is called with {len(args) + len(named)} arguments") from None
+
+    def _refusal(self, reason: str) -> Exception:
+        from evenodds.engine.advice import place_of, refusal
+
+        return refusal(place_of(self.py_func), reason)
+
     def __call__(self, *args: Any, **named: Any) -> Any:
         if named or len(args) != self.py_func.__code__.co_argcount:
-            call = inspect.signature(self.py_func).bind(*args, **named)
+            call = self.bound(args, named)
             call.apply_defaults()
             args = call.args
         return self.entry(tuple(map(_kind, args)))(*map(_passed, args))

@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from evenodds.engine.compiling import kernel
 from evenodds.engine.content import Content
 from evenodds.engine.editing import Changes, change, overlay
-from evenodds.engine.records import fill, new_array
+from evenodds.engine.records import fill, layout, new_array
+from evenodds.engine.slips import blamed
 from evenodds.engine.state import Row, Rules, State
 from evenodds.engine.strategy import Strategy
-from evenodds.errors import match
+from evenodds.errors import InputError, match
 
 Names = Mapping[str, Sequence[str]]
 Array = np.ndarray[Any, Any]
@@ -149,15 +150,15 @@ class Game:
     evaluate: Callable[..., float]  # (s, rules, seat): the seat's prospects, from 0 to 1
     choices: type[IntEnum]
     endings: Mapping[Any, str]  # from 1, each a short phrase
-    # (s, rules, seat): from the new `s.key`, restart the streams and deal again all that the seat
-    # cannot know. The result must not depend on the hidden order that it replaces.
+    # (s, rules, seat): from the new `s.key`, deal again all that the seat cannot know. The result must
+    # not depend on the hidden order that it replaces. The engine has restarted a plug-in's streams.
     redeal: Callable[..., None] = _nothing_hidden
     row: type[Row] = Row
     outcome: Callable[..., None] = _no_more_columns  # (s, rules, row)
     columns: Mapping[str, Column] = field(default_factory=dict)
 
     content: type[Content] = Content
-    folder: Path | None = None  # its TOML files are read in order of name
+    folder: Path | None = None  # its content files are read in order of name
     # (content, rules): fill the rules, and return the lists of names that events and columns index.
     pack: Callable[[Any, Any], Names | None] = lambda content, rules: None
     presets: Mapping[str, Mapping[str, Any]] = field(
@@ -192,11 +193,35 @@ class Game:
     pictures: Sequence[str] = ()
     draw_replay: str | None = None  # "module:function" of (figure, content, names, events)
 
+    def __post_init__(self) -> None:
+        for given, base in ((self.state, State), (self.rules, Rules), (self.row, Row)):
+            if not issubclass(given, base):
+                raise InputError(
+                    f"{given.__name__} must extend {base.__name__}: class {given.__name__}({base.__name__})."
+                )
+
+    @property
+    def kernels(self) -> tuple[Callable[..., Any], ...]:
+        return self.setup, self.legal, self.apply, self.evaluate, self.redeal, self.outcome
+
+    @property
+    def layout(self) -> Any:
+        """The ctypes class of its state."""
+        return layout(cast(Any, self.state))
+
+    @property
+    def redeals(self) -> bool:
+        return self.redeal is not _nothing_hidden
+
+    def blank(self) -> Any:
+        """Content with default options and no rows."""
+        empty: dict[str, Any] = {name: {} for name in self.content.table_models()}
+        return self.content.model_construct(options=self.content.options_model()(), **empty)
+
     @cached_property
     def built_in(self) -> Any:
-        """The content as shipped, before any preset."""
-        empty: dict[str, Any] = {name: {} for name in self.content.table_models()}
-        content = self.content.model_construct(options=self.content.options_model()(), **empty)
+        """The content as shipped, before any preset. The catalog reads a plug-in's, which may be in sheets."""
+        content = self.blank()
         for path in sorted(self.folder.rglob("*.toml")) if self.folder else ():
             content = overlay(content, tomllib.loads(path.read_text("utf-8")), by_user=False)
         return content
@@ -210,7 +235,8 @@ class Game:
     def packed(self, content: Content) -> tuple[Any, Names]:
         rules, options = new_array(self.rules, 1)[0], content.options  # its spare room costs no memory
         fill(rules, players=options.players, max_rounds=options.max_rounds, side=list(range(options.players)))
-        return rules, self.pack(content, rules) or {}
+        with blamed(self.pack):
+            return rules, self.pack(content, rules) or {}
 
     def stand_ins(self, content: Content) -> list[str]:
         """The dotted keys of the invented values that this set-up rests on."""

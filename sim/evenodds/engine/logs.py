@@ -57,7 +57,10 @@ class _Teller(string.Formatter):
             one, _, many = format_spec.partition("/")
             return f"{value} {one if value == 1 else many}"
         if format_spec in self.names:
-            return self.names[format_spec][value] if value >= 0 else "nobody"
+            known = self.names[format_spec]  # a broken game may name what is not there
+            return (
+                "nobody" if value < 0 else known[value] if value < len(known) else f"{format_spec} {value}?"
+            )
         return str(format(value, format_spec))
 
 

@@ -8,14 +8,14 @@ from evenodds.engine.choices import MAX_CHOICES, Legal, any_choice, is_legal
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import STANDING, Log, emit
 from evenodds.engine.game import Game
+from evenodds.engine.guards import moves
 from evenodds.engine.primitives import call_compiled, clear, unsigned, word_at, words_in
 from evenodds.engine.records import I64, U64, Flag, Span, Vec
-from evenodds.engine.state import MAX_SEATS, NOBODY, Fault, Row, Rules, State, Status, fail
+from evenodds.engine.state import MAX_ENDINGS, MAX_SEATS, NOBODY, Fault, Row, Rules, State, Status, fail
 from evenodds.engine.strategy import Mind
 from evenodds.engine.streams import GOLDEN_GAMMA, STRATEGY_PURPOSE, derive, happens, mix, start
 
 MAX_DECISIONS = 20_000_000  # in one game; rules that pass it have forgotten `begin_round`
-MAX_ENDINGS = 32
 COUNTED_ROUNDS = 1024  # longer games share the last bin
 OUTCOMES = 1 << MAX_SEATS
 SET_UP, LOOK = -1, -2  # in place of a choice, for `step`
@@ -96,7 +96,7 @@ def lister(game: Game) -> Callable[[Any, Any, Legal], bool]:
 
 def one_game(game: Game, ask: Callable[..., int]) -> Callable[..., bool]:
     """The kernel that plays one game into a row. `ask` is how it reaches a seat's strategy."""
-    setup, apply, outcome, list_choices = game.setup, game.apply, game.outcome, lister(game)
+    (setup, apply, _), outcome, list_choices = moves(game), game.outcome, lister(game)
 
     @inline
     def play_one(job: Job, index: int, s: State, rules: Rules, legal: Legal, log: Log, row: Row) -> bool:
@@ -145,7 +145,7 @@ class Bound(NamedTuple):
 @cache
 def bind(game: Game) -> Bound:
     play_one, list_choices = one_game(game, by_address), lister(game)
-    setup, apply = game.setup, game.apply
+    setup, apply, _ = moves(game)
 
     @kernel
     def play(

@@ -3,17 +3,18 @@
 import ctypes
 import itertools
 import operator
-import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
+from evenodds.engine.advice import needs_kernel, place_of, refusal
 from evenodds.engine.choices import Legal
-from evenodds.engine.compiling import INTERPRETED, Kernel, kernel
+from evenodds.engine.compiling import INTERPRETED, Kernel, kernel, source_of
 from evenodds.engine.game import Game
 from evenodds.engine.primitives import INTERPRETED_STRATEGIES, call_python, copy
 from evenodds.engine.records import address, fill, layout, new, new_array
+from evenodds.engine.slips import blamed, told
 from evenodds.engine.state import Rules, State
 from evenodds.engine.strategy import Mind, Strategy
 from evenodds.engine.streams import CERTAIN
@@ -65,7 +66,10 @@ class Player:
         """Write the parameters into a mind, and let the strategy prepare its scratch."""
         values = {name: each.default for name, each in self.strategy.parameters.items()} | dict(self.values)
         fill(mind, slips=round(values.pop("mistakes") * CERTAIN), **values)
-        return self.strategy.prepare(rules, mind, scratch) if self.strategy.prepare else None
+        if not self.strategy.prepare:
+            return None
+        with blamed(self.strategy.prepare):
+            return self.strategy.prepare(rules, mind, scratch)
 
 
 @kernel
@@ -73,11 +77,16 @@ def _through_python(s: State, rules: Rules, legal: Legal, mind: Mind, scratch: A
     return call_python(mind.callback, s, rules, legal, mind, scratch)
 
 
+def _must_return(function: Callable[..., int]) -> str:
+    return f"the strategy {function.__name__} must return one of the legal choices on every path"
+
+
 def _by_addresses(function: Callable[..., int], kinds: tuple[Any, ...]) -> Callable[..., int]:
     def call(*addresses: int) -> int:
-        return operator.index(
-            function(*(kind.from_address(at) for kind, at in zip(kinds, addresses, strict=True)))
-        )
+        choice = function(*(kind.from_address(at) for kind, at in zip(kinds, addresses, strict=True)))
+        if not hasattr(choice, "__index__"):
+            raise InputError(f"{place_of(source_of(function))}: {_must_return(function)}.")
+        return operator.index(choice)
 
     return call
 
@@ -90,13 +99,13 @@ def _interpreted_address(function: Callable[..., int], kinds: tuple[Any, ...]) -
 
 
 def _function_address(function: Callable[..., int], kinds: tuple[Any, ...]) -> int:
-    if not isinstance(function, Kernel):
+    if INTERPRETED:
         return _interpreted_address(function, kinds)
+    if not isinstance(function, Kernel):
+        raise refusal(place_of(source_of(function)), needs_kernel(source_of(function)))
     entry = function.entry(kinds)
     if not entry.returns_whole_number:
-        raise InputError(
-            f"the strategy {function.py_func.__name__} must return one of the legal choices on every path."
-        )
+        raise InputError(f"{place_of(function.py_func)}: {_must_return(function)}.")
     return entry.address
 
 
@@ -130,6 +139,5 @@ class Seated:
         try:
             return self._python(*addresses)
         except Exception as error:  # it cannot cross compiled code; the runner reports it
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            self.raised = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+            self.raised = told(error)
             return NO_ANSWER

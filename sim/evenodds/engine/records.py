@@ -5,6 +5,7 @@ refuses. That is what lets one source give the same games, and the same errors, 
 """
 
 import ctypes
+from enum import Enum
 from functools import cache
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -50,9 +51,22 @@ def layout(hint: Any) -> Any:
     if get_origin(hint) is Annotated:
         base, extra = get_args(hint)
         return row_of(layout(get_args(base)[0]), extra) if isinstance(extra, int) else extra
-    if hint in (int, float, bool) or not isinstance(hint, type):
+    if (
+        not isinstance(hint, type)
+        or hint.__module__ == "builtins"
+        or issubclass(hint, Enum)
+        or hint in (Vec, Span)
+    ):
         raise TypeError(f"a record's field needs a sized type such as I16, F64 or Flag, not {hint!r}")
-    kinds = {name: layout(each) for name, each in get_type_hints(hint, include_extras=True).items()}
+    kinds = {}
+    for name, each in get_type_hints(hint, include_extras=True).items():
+        try:
+            kinds[name] = layout(each)
+        except TypeError:
+            raise InputError(
+                f"the field `{name}` of {hint.__name__} needs a size: a type such as I16, F64 or Flag, "
+                "another record, or a row of them such as Annotated[Vec[I16], 4]."
+            ) from None
     if not is_ours(hint.__module__):
         kinds |= {
             name: measured_span_of(kind._type_)

@@ -5,13 +5,14 @@ import linecache
 import re
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import IntEnum, auto
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evenodds.engine.cache import SETTLED_MODULES
-from evenodds.errors import GameError
+from evenodds.errors import GameError, InputError
 
 TOLD_CALLERS = 2
 
@@ -78,16 +79,15 @@ def slipped(slip: Slip, field: str = "", value: int = 0, low: int = 0, high: int
 
 def placed(error: Exception, places: Sequence[Place]) -> Exception:
     """An error of compiled code, which has no traceback, with its place in its message."""
-    message = _told(error, places)
-    error = type(error)(message)
-    vars(error)["told"] = message
+    error = type(error)(_told(error, places))
+    vars(error)["told"] = True
     return error
 
 
 def told(error: Exception) -> str:
     """The file, the line and the cause of an error that a game's or a strategy's code raised."""
-    if "told" in vars(error):
-        return str(vars(error)["told"])
+    if "told" in vars(error) or (isinstance(error, GameError | InputError) and "reason" not in vars(error)):
+        return str(error).rstrip(".")
     _, *frames = traceback.walk_tb(error.__traceback__)  # the first is where it was caught
     places = [
         Place(each.f_globals.get("__name__", ""), each.f_code.co_filename, line) for each, line in frames
@@ -99,6 +99,17 @@ def told(error: Exception) -> str:
     return _told(error, places[::-1])
 
 
+@contextmanager
+def blamed(function: Callable[..., Any]) -> Iterator[None]:
+    """Around a call of Python that may be a plug-in's: its error becomes a message with its line."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, InputError) or is_ours(function.__module__):
+            raise
+        raise InputError(f"{told(error)}.") from error
+
+
 def _reason(error: Exception) -> str:
     if "reason" in vars(error) or str(error) in PYTHONS_OWN:
         return str(error)
@@ -106,7 +117,7 @@ def _reason(error: Exception) -> str:
         return str(slipped(Slip.UNSET, name[1]))
     if isinstance(error, ZeroDivisionError):
         return str(slipped(Slip.DIVISION))
-    if isinstance(error, IndexError):
+    if isinstance(error, IndexError) and re.search("out of (range|bounds)|invalid index", str(error)):
         return "an index is out of range"
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
@@ -121,7 +132,7 @@ def _told(error: Exception, places: Sequence[Place]) -> str:
     )
     if not blamed:
         return _reason(error)
-    place, *callers = blamed
+    place, *callers = dict.fromkeys(blamed)
     source = f", in `{place.source}`" if place.source else ""
     lines = [f"line {each.line}" if each.file == place.file else str(each) for each in callers[:TOLD_CALLERS]]
     called = f" (called from {', from '.join(lines)})" if lines else ""

@@ -7,6 +7,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.records import I8, I16, I32, I64, U8, U64, Vec
 
 MAX_SEATS = 8
+MAX_ENDINGS = 32
 NOBODY = -1
 
 
@@ -27,6 +28,13 @@ class Fault(IntEnum):
     FULL_AGENDA = auto()
     FULL_ARRAY = auto()
     BROKEN_RULE = auto()
+    NO_SUCH_SEAT = auto()
+    NO_SUCH_ENDING = auto()
+    NO_SUCH_SIDE = auto()
+    UNRESOLVED = auto()
+
+
+ENDLESS = (Fault.ENDLESS_GAME, Fault.ENDLESS_EFFECT)
 
 
 class State:

@@ -12,6 +12,7 @@ GOLDEN_GAMMA = 0x9E3779B97F4A7C15
 LOW_HALF = 0xFFFFFFFF
 CERTAIN = 1_000_000  # chances are in parts per million, which keeps floating point out of the rules
 STRATEGY_PURPOSE = -1
+ENGINE_PURPOSE = -2  # of a stream that its game does not start
 
 
 class Stream:

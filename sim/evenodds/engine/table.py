@@ -1,10 +1,12 @@
 """One game played from Python, a choice at a time: for tests, debugging and the conformance check."""
 
+from itertools import groupby
 from typing import Any, NamedTuple
 
-from evenodds.engine.choices import ARGUMENT, OPTION, Legal, any_choice
+from evenodds.engine.choices import ARGUMENT, MAX_CHOICES, OPTION, Legal, any_choice
 from evenodds.engine.events import MAX_EVENT_KINDS
 from evenodds.engine.game import Game, Names
+from evenodds.engine.guards import is_plug_in, places_that_use
 from evenodds.engine.logs import Listener, narrate
 from evenodds.engine.loop import LOOK, SET_UP, bind, by_address, game_key
 from evenodds.engine.players import Seated
@@ -15,13 +17,27 @@ from evenodds.errors import GameError
 
 FAULTS = {
     Fault.NO_CHOICE: "the rules asked seat {seat} to decide, and offered no choice",
-    Fault.TOO_MANY_CHOICES: "the rules offered more choices than the engine holds",
+    Fault.TOO_MANY_CHOICES: "the rules offered more choices than the {most} that the engine holds",
     Fault.ENDLESS_GAME: "the game neither ended nor reached its round limit",
     Fault.ENDLESS_EFFECT: "{effect} never finished resolving",
-    Fault.FULL_AGENDA: "{effect} set off more nested effects than the game holds",
+    Fault.FULL_AGENDA: "{effect} set off more nested effects than the game's `frames` hold",
     Fault.FULL_ARRAY: "the game ran out of room in its state (detail {detail})",
     Fault.BROKEN_RULE: "the rules reached a position that they cannot play (detail {detail})",
     Fault.ILLEGAL_CHOICE: "the strategy {strategy} in seat {seat} returned an illegal choice, {choice}",
+    Fault.NO_SUCH_SEAT: "`seat` is {detail} when a choice is due, but that seat is not at the table (they count from 0)",
+    Fault.NO_SUCH_ENDING: "the game's `ending` is {detail}, which is not declared in its `endings`",
+    Fault.NO_SUCH_SIDE: "`winners` is {detail}, which has a bit for a side that does not exist (use 1 << side)",
+    Fault.UNRESOLVED: "the rules stopped with no seat asked and the game not over: after `resume`, they must resolve",
+}
+# The fields and functions through which a plug-in's own lines bring each fault about.
+SUSPECTS = {
+    Fault.NO_CHOICE: ("offer", "offer_if"),
+    Fault.TOO_MANY_CHOICES: ("offer", "offer_if"),
+    Fault.ENDLESS_GAME: ("begin_round", "finish"),
+    Fault.NO_SUCH_SEAT: ("seat", "ask"),
+    Fault.NO_SUCH_ENDING: ("ending", "finish"),
+    Fault.NO_SUCH_SIDE: ("winners", "finish"),
+    Fault.UNRESOLVED: ("status", "resume"),
 }
 
 
@@ -48,9 +64,15 @@ def describe_fault(game: Game, names: Names, s: Any, strategy: str = "") -> str:
     nodes = names.get("node", ())
     effect = f"the effect of {nodes[s.detail]}" if 0 < s.detail < len(nodes) else "an effect"
     choice = f"{s.detail}, that is {Choice.unpack(s.detail).told(game)}"
-    return FAULTS[Fault(s.fault)].format(
-        seat=s.seat + 1, effect=effect, detail=s.detail, strategy=strategy, choice=choice
+    words = FAULTS[Fault(s.fault)].format(
+        seat=s.seat + 1, effect=effect, detail=s.detail, strategy=strategy, choice=choice, most=MAX_CHOICES
     )
+    places = places_that_use(game, SUSPECTS.get(s.fault, ())) if is_plug_in(game) else []
+    by_file = [
+        (file, [str(each.line) for each in lines]) for file, lines in groupby(places, lambda each: each.file)
+    ]
+    see = "; ".join(f"{file}, line{'s' * (len(lines) > 1)} {', '.join(lines)}" for file, lines in by_file)
+    return f"{words}; see {see}" if see else words
 
 
 class Table:

@@ -10,8 +10,9 @@ from typing import Any, Protocol, TypeVar
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log
-from evenodds.engine.primitives import clear
+from evenodds.engine.primitives import clear, require
 from evenodds.engine.records import I8, I16, Vec
+from evenodds.engine.slips import Slip
 from evenodds.engine.state import Fault, Rules, State, Status, fail
 
 PROGRAM = 0  # the kind of frame that runs an effect program; a game's own kinds count from 1
@@ -73,6 +74,7 @@ def pop(s: AgendaState) -> None:
 
 @inline
 def current(s: Agenda[F]) -> F:
+    require(Slip.EMPTY_AGENDA, s.depth, 1, len(s.frames))
     return s.frames[s.depth - 1]
 
 

@@ -3,8 +3,9 @@
 from typing import Protocol
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.primitives import slide
+from evenodds.engine.primitives import require, slide
 from evenodds.engine.records import Vec
+from evenodds.engine.slips import Slip
 from evenodds.engine.state import Fault, State, fail
 from evenodds.engine.streams import Stream, below
 
@@ -33,6 +34,7 @@ def draw(pile: Pile) -> int:
 @inline
 def put_on_top(s: State, pile: Pile, card: int) -> None:
     if pile.count == len(pile.cards):
+        require(Slip.FULL_PILE, pile.count, 0, pile.count - 1)
         fail(s, Fault.FULL_ARRAY, card)
         return
     pile.cards[pile.count] = card
@@ -57,6 +59,7 @@ def position(pile: Pile, card: int) -> int:
 
 @kernel
 def take_at(pile: Pile, at: int) -> int:
+    require(Slip.NO_SUCH_CARD, at, 0, pile.count - 1)
     card = pile.cards[at]
     pile.count -= 1
     slide(pile.cards, at + 1, max(pile.count - at, 0), at)

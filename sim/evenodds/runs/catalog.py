@@ -1,29 +1,23 @@
 """Finding games and strategies: built in, installed as entry points, or in a `.py` file."""
 
-import linecache
 import os
 import re
-import sys
-import traceback
-from functools import cache
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar
 
-from evenodds.engine.cache import digest
 from evenodds.engine.game import Game
 from evenodds.engine.players import Player
 from evenodds.engine.strategy import Strategy
 from evenodds.errors import InputError, find, match
 from evenodds.games import built_in_games
+from evenodds.runs.files.reading import read_content
+from evenodds.runs.sources import module_of
 from evenodds.strategies import strategies_of
 
 T = TypeVar("T")
 GAME_GROUP, STRATEGY_GROUP = "evenodds.games", "evenodds.strategies"
-
-# Plug-in source by path, as last read here or as sent by the process that started this worker.
-sources: dict[str, str] = {}
+FOLDER_SUFFIXES = (".toml", ".csv", ".tsv", ".xlsx")
 
 
 def is_file(name: str) -> bool:
@@ -36,34 +30,8 @@ def installed(group: str) -> dict[str, Any]:
     return {each.name: each for each in entry_points(group=group)}
 
 
-@cache
-def _module(path: str, source: str) -> ModuleType:
-    module = ModuleType(f"evenodds_plugin_{digest(source)}")
-    module.__file__ = path
-    linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except Exception as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path
-        ]
-        line = lines[-1] if lines else getattr(error, "lineno", 1)
-        raise InputError(f"{path}, line {line}: {type(error).__name__}: {error}") from None
-    return module
-
-
 def _from_file(path: str, kind: type[T], name: str | None, *, sent: bool) -> T:
-    if not sent:
-        try:
-            sources[path] = Path(path).read_text("utf-8-sig")
-        except (OSError, UnicodeError) as error:
-            raise InputError(
-                f"cannot read the plug-in {path}: {getattr(error, 'strerror', error)}."
-            ) from None
-    found = {
-        key: value for key, value in vars(_module(path, sources[path])).items() if isinstance(value, kind)
-    }
+    found = {key: value for key, value in vars(module_of(path, sent=sent)).items() if isinstance(value, kind)}
     what = kind.__name__.lower()
     if name:
         return found[match(name, found, f"{what} in {path}")]
@@ -74,19 +42,34 @@ def _from_file(path: str, kind: type[T], name: str | None, *, sent: bool) -> T:
     return next(iter(found.values()))
 
 
+def _with_its_content(game: Game, *, sent: bool) -> Game:
+    """Read a plug-in's folder afresh, sheets included. A worker is sent the content instead."""
+    if game.folder and not sent:
+        if not Path(game.folder).is_dir():
+            raise InputError(f"the content folder of {game.name}, {game.folder}, does not exist.")
+        content = game.blank()
+        for path in sorted(Path(game.folder).rglob("*")):
+            if path.suffix.lower() in FOLDER_SUFFIXES and not path.name.startswith((".", "~$")):
+                content = read_content(content, path, {}, by_user=False)
+        vars(game)["built_in"] = content
+    return game
+
+
 def find_game(given: Any, *, sent: bool = False) -> tuple[Game, str | None]:
     """The game, and the name by which another process can find it, if there is one."""
     if isinstance(given, Game):
         package = built_in_games().get(given.name)
-        return given, given.name if package and import_module(f"{package}.game").GAME is given else None
+        if package and import_module(f"{package}.game").GAME is given:
+            return given, given.name
+        return _with_its_content(given, sent=sent), None
     name, packages = os.fspath(given), built_in_games()
     if is_file(name):
-        return _from_file(name, Game, None, sent=sent), name
+        return _with_its_content(_from_file(name, Game, None, sent=sent), sent=sent), name
     if found := find(name, packages):
         return import_module(f"{packages[found]}.game").GAME, found
     plugins = installed(GAME_GROUP)
     found = match(name, [*packages, *plugins], "game")
-    return plugins[found].load(), found
+    return _with_its_content(plugins[found].load(), sent=sent), found
 
 
 def find_player(game: Game, given: Any, *, sent: bool = False) -> Player:

@@ -12,17 +12,21 @@ import numpy as np
 from evenodds.engine import cache
 from evenodds.engine.choices import Legal
 from evenodds.engine.compiling import prepare
-from evenodds.engine.events import STANDING
+from evenodds.engine.events import MAX_EVENT_KINDS, STANDING
 from evenodds.engine.game import Array, Tallied
 from evenodds.engine.logs import Listener
 from evenodds.engine.loop import Job, Totals, bind
 from evenodds.engine.players import Seated
 from evenodds.engine.records import Flag, as_numpy, dtype_of, new, new_array
-from evenodds.engine.state import Status
+from evenodds.engine.slips import told
+from evenodds.engine.state import ENDLESS, Status
 from evenodds.engine.table import describe_fault
+from evenodds.errors import InputError
 from evenodds.runs import drama
+from evenodds.runs.cycles import Cycle, cycle_in
 from evenodds.runs.margins import margins
 from evenodds.runs.setup import Setup
+from evenodds.shell import joined
 from evenodds.stats.quantiles import histogram
 
 Sums = dict[str, Array]  # each array adds up across chunks
@@ -70,6 +74,27 @@ class Fault(NamedTuple):
     game: int
     message: str
 
+    def told(self, setup: Setup, seed: int) -> str:
+        if setup.reference and all(each.findable for each in setup.lineup):
+            again = replay_command(setup, seed, self.game)
+        else:  # a command cannot name an object
+            again = (
+                f"call evenodds.replay with this game and these options, and seed={seed}, index={self.game}"
+            )
+        return f"in game {self.game}, {self.message}. To see it: {again}"
+
+
+def replay_command(setup: Setup, seed: int, index: int) -> str:
+    return f"evenodds replay {setup.arguments()} {joined(['--seed', seed, '--index', index])}"
+
+
+class Witnessed(NamedTuple):
+    rows: Array  # just the one
+    events: Array
+    dropped: bool  # there were more events than a log holds
+    fault: str | None
+    cycle: Cycle | None
+
 
 class Chunk(NamedTuple):
     first: int
@@ -108,6 +133,7 @@ class Machine:
         self.quiet = Listener(self.game, self.names)
         self.players = setup.players
         self.seated: list[Seated] = []
+        self.slip: str | None = None
         for seat, player in enumerate(self.players):
             twin = self.seated[-1] if seat and player is self.players[seat - 1] else None
             self.seated.append(Seated(self.game, self.rules, player, twin))
@@ -133,15 +159,38 @@ class Machine:
         job = self.job
         job.seed, job.first, job.count, job.keep_rows, job.stop = seed, first, count, rows is not None, stop
         rows = new_array(self.game.row, 1) if rows is None else rows
-        return bind(self.game).play(job, self.state, self.rules, self.legal, listener.log, rows, totals)
+        self.slip, before = None, int(totals.games)
+        for each in self.seated:
+            each.raised = None
+        try:
+            return bind(self.game).play(job, self.state, self.rules, self.legal, listener.log, rows, totals)
+        except InputError:
+            raise
+        except Exception as error:
+            self.slip = told(error)
+            return int(totals.games) - before
 
     def fault(self) -> str | None:
+        """Why the last game broke down, if it did."""
+        if raised := self.slip or next(filter(None, (each.raised for each in self.seated)), None):
+            return raised
         if self.state.status != Status.FAULTED:
             return None
-        seat = self.state.seat
-        if 0 <= seat < len(self.seated) and (raised := self.seated[seat].raised):
-            return f"the strategy {self.players[seat]} in seat {seat + 1} raised {raised}"
-        return describe_fault(self.game, self.names, self.state, str(self.players[seat % len(self.players)]))
+        player = self.players[self.state.seat % len(self.players)]
+        return describe_fault(self.game, self.names, self.state, str(player))
+
+    def witness(self, seed: int, index: int, stop: Any = None) -> "Witnessed":
+        """Play one game, listening to everything."""
+        listener, rows = Listener(self.game, self.names, range(MAX_EVENT_KINDS)), new_array(self.game.row, 1)
+        self.play(seed, index, 1, new(Totals), rows, listener, stop or new_array(Flag, 1))
+        dropped, events, fault = (
+            listener.log.count > listener.log.capacity,
+            listener.take_events(),
+            self.fault(),
+        )
+        turns = 0 if self.state.fault in ENDLESS else max(self.state.turns, self.state.rounds)
+        cycle = cycle_in(self.game, self.names, events, turns) if fault else None
+        return Witnessed(as_numpy(rows), events, dropped, f"{cycle.told}: {fault}" if cycle else fault, cycle)
 
 
 _local = threading.local()
@@ -171,9 +220,10 @@ def play_chunk(batch: Batch, first: int, end: int, stop: Any = None) -> Chunk:
         played = machine.play(batch.seed, first, count, totals[variant], rows, listener, stop)
         seconds += time.perf_counter() - began
         if played < count:
-            return Chunk(
-                first, end, {}, None, fault=Fault(variant, first + played, machine.fault() or "stopped")
-            )
+            message = machine.fault()
+            if message and not stop[0]:
+                message = machine.witness(batch.seed, first + played, stop).fault or message
+            return Chunk(first, end, {}, None, fault=Fault(variant, first + played, message or "stopped"))
         if variant == 0:
             sums |= {f"tally:{name}": np.stack(each) for name, each in listener.take_tallies().items()}
             if watched and batch.drama:

@@ -21,7 +21,7 @@ from evenodds.runs.parts import Parts
 from evenodds.runs.progress import Progress
 from evenodds.runs.setup import Setup
 from evenodds.runs.tables import Fields, empty_fields
-from evenodds.runs.vetting import explained, vet
+from evenodds.runs.vetting import vet
 
 CHUNKS_PER_WAVE = 40  # for each job
 ROWS_PER_WAVE = 1_000_000  # for each job
@@ -64,7 +64,7 @@ class Runner:
     def compile(self, setup: Setup) -> None:
         kind = (setup.game, tuple((each.name, each.strategy.choose) for each in setup.lineup))
         if kind not in self._compiled:
-            with self.progress.compiling(setup.game.name), explained(setup):
+            with self.progress.compiling(setup.game.name):
                 self.backend.aside.call(vet, setup)
                 self.backend.compile(setup)
             self._compiled.add(kind)
@@ -123,8 +123,7 @@ class Runner:
 
     def _receive(self, batch: Batch, pace: Pace, chunk: Chunk, result: Played) -> None:
         if fault := chunk.fault:
-            again = f"evenodds replay {batch.setups[fault.variant].arguments()} --seed {batch.seed} --index {fault.game}"
-            raise GameError(f"in game {fault.game}, {fault.message}. To see it: {again}")
+            raise GameError(fault.told(batch.setups[fault.variant], batch.seed))
         games = (chunk.end - chunk.first) * len(batch.setups)
         pace.games, pace.seconds = pace.games + games, pace.seconds + chunk.seconds
         self.kernel_seconds += chunk.seconds

@@ -16,6 +16,7 @@ from evenodds.engine.records import raw
 from evenodds.errors import InputError, squash
 from evenodds.runs import catalog
 from evenodds.runs.files.reading import located, read_content
+from evenodds.runs.sources import sent_sources, sources_of
 from evenodds.shell import joined
 from evenodds.strategies.denial import denied
 
@@ -257,7 +258,7 @@ class Setup:
     def __reduce__(self) -> tuple[Any, ...]:
         """Content and plug-in source travel with the work, so workers need no shared disk."""
         names = [self.reference or "", *(each.name.partition(".py:")[0] for each in self.lineup)]
-        sources = {path: text for path, text in catalog.sources.items() if {path, path[:-3]} & set(names)}
+        sources = sources_of([*names, *(f"{name}.py" for name in names)])
         lineup = [str(each) if each.findable else each for each in self.lineup]
         content = self.content.model_dump_json()
         return _received, (__version__, self.reference or self.game, self.preset, content, lineup, sources)
@@ -284,7 +285,7 @@ def _received(
     if key not in _recent:
         if len(_recent) >= RECENT_SETUPS:
             _recent.clear()
-        catalog.sources.update(sources)
+        sent_sources.update(sources)
         game, reference = catalog.find_game(game, sent=True)
         players = tuple(catalog.find_player(game, each, sent=True) for each in lineup)
         _recent[key] = Setup(game, reference, preset, game.content.model_validate_json(content), players)

@@ -1,43 +1,30 @@
-"""Before a plug-in's first run: a short message if it cannot compile, and a check that it plays fair."""
-
-import linecache
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+"""Before a plug-in's first run, a few refereed games."""
 
 from evenodds.engine import cache
-from evenodds.errors import CompileError, InputError
-from evenodds.runs.conformance import check_play
+from evenodds.engine.compiling import INTERPRETED, is_foreign, source_of
+from evenodds.engine.guards import is_plug_in
+from evenodds.engine.records import signature
+from evenodds.runs.conformance import check_deal, check_play
 from evenodds.runs.setup import Setup
-from evenodds.strategies import strategies_of
 
 VETTED_GAMES = 5
 VETTED_DECISIONS = 400
 
 
-@contextmanager
-def explained(setup: Setup) -> Iterator[None]:
-    try:
-        yield
-    except CompileError as error:
-        plain = re.sub(r"\x1b\[\d*m", "", str(error))
-        lines = [
-            line.strip() for line in plain.splitlines() if line.strip() and not line.startswith("Failed in")
-        ]
-        reason = " ".join(lines[:2] if lines[0].endswith(":") else lines[:1])
-        source = linecache.getline(error.file, error.line).strip()
-        raise InputError(
-            f"{error.file}, line {error.line}: cannot compile `{source}`: {reason}\n"
-            "A helper needs @kernel. To run a strategy as plain Python, slowly, use @strategy(python=True)."
-        ) from None
+def has_plug_in(setup: Setup) -> bool:
+    return is_plug_in(setup.game) or any(is_foreign(player.strategy.choose) for player in setup.lineup)
 
 
 def vet(setup: Setup) -> None:
-    built_in = list(strategies_of(setup.game).values())
-    if all(any(player.strategy is each for each in built_in) for player in setup.lineup):
+    if not has_plug_in(setup):
         return
-    compiled = not any(player.strategy.python for player in setup.lineup)
-    key = f"vetted-{cache.digest(setup.code)}"
+    game, strategies = setup.game, [player.strategy for player in setup.lineup]
+    functions = [*game.kernels, *(each.choose for each in strategies)]
+    # Plain Python can reach anything, so nothing shows that it is as it was last time.
+    compiled = not INTERPRETED and not any(each.python for each in strategies)
+    code = [getattr(each, "fingerprint", None) or source_of(each).__qualname__ for each in functions]
+    key = f"vetted-{cache.digest(code, signature(game.layout), list(game.endings))}"
     if not (compiled and cache.load(key)):
+        check_deal(setup)
         check_play(setup, VETTED_GAMES, seed=0, most_decisions=VETTED_DECISIONS)
-        cache.save(key, True)
+        cache.save(key, compiled)

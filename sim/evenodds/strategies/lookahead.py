@@ -12,11 +12,12 @@ from evenodds.engine.choices import MAX_CHOICES, Legal, any_choice
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log
 from evenodds.engine.game import Game
-from evenodds.engine.loop import by_address, lister
+from evenodds.engine.guards import moves
+from evenodds.engine.loop import MAX_DECISIONS, by_address, lister
 from evenodds.engine.players import Player, Seated
 from evenodds.engine.primitives import copy, count_bits
 from evenodds.engine.records import F64, I32, I64, U64, Span, Vec, new_array
-from evenodds.engine.state import MAX_SEATS, Rules, State, Status, fail
+from evenodds.engine.state import MAX_SEATS, Fault, Rules, State, Status, fail
 from evenodds.engine.strategy import Mind, Strategy, parameter
 from evenodds.engine.streams import STRATEGY_PURPOSE, below, derive, next_key, start
 from evenodds.strategies.tree import NO_NODE, SEAT_SHIFT, Node, Tree, grow, select
@@ -61,7 +62,7 @@ class Workspace:
 
 
 def _simulator(game: Game) -> Callable[..., float]:
-    apply, evaluate, redeal, list_choices = game.apply, game.evaluate, game.redeal, lister(game)
+    (_, apply, redeal), evaluate, list_choices = moves(game), game.evaluate, lister(game)
 
     @inline
     def worth(s: State, rules: Rules, seat: int) -> float:
@@ -80,7 +81,7 @@ def _simulator(game: Game) -> Callable[..., float]:
         start(policy.rng, key, STRATEGY_PURPOSE)
         choice, node, length, decisions = tried.choice, tried.node, 1, 0
         space.path[0] = node
-        while True:
+        for _ in range(MAX_DECISIONS):
             apply(s, rules, choice, space.log)
             if decisions >= mind.depth and space.horizon == 0:
                 space.horizon = s.turns + 1  # the same for every choice, however many steps each takes
@@ -100,8 +101,11 @@ def _simulator(game: Game) -> Callable[..., float]:
                 length += 1
             else:
                 node, choice = NO_NODE, advised if mind.guided else any_choice(legal, policy.rng)
+        else:
+            fail(s, Fault.ENDLESS_GAME)
         if s.status == Status.FAULTED:
             fail(live, s.fault, s.detail)
+            return 0.0
         judged = 0
         for index in range(length):
             visited = tree.nodes[space.path[index]]
@@ -161,6 +165,8 @@ def _chooser(game: Game) -> Callable[..., int]:
                 deal, reference = derive(key, field[0].tries), 0.0
                 for index in range(left):
                     value = simulate(s, rules, mind, space, field[index], deal)
+                    if s.status == Status.FAULTED:
+                        return field[0].choice
                     if index < kept:
                         reference = value
                     field[index].tries += 1

@@ -5,19 +5,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from evenodds.engine.events import MAX_EVENT_KINDS
 from evenodds.engine.game import Array
-from evenodds.engine.logs import Listener, narrate
-from evenodds.engine.loop import Totals
-from evenodds.engine.records import Flag, as_numpy, new, new_array
+from evenodds.engine.logs import narrate
 from evenodds.errors import InputError, find, match
 from evenodds.games import built_in_games
-from evenodds.runs.chunks import Machine
+from evenodds.runs.chunks import Machine, replay_command
 from evenodds.runs.folder import MANIFEST, Folder, read_manifest, stored_row
 from evenodds.runs.runner import Runner
 from evenodds.runs.setup import Request, Setup, restore
 from evenodds.runs.tables import ending_names, to_arrow
-from evenodds.runs.vetting import explained
 from evenodds.studies.shared.result import Result
 from evenodds.studies.shared.study import MAX_GAMES, MAX_SEED
 from evenodds.studies.shared.verb import SETUP_OPTIONS, drawn_seed, stand_in_notes, whole
@@ -51,12 +47,19 @@ def _seat_names(setup: Setup, row: Array) -> list[str]:
 
 def tell(setup: Setup, seed: int, index: int) -> Replay:
     """Play the game again with the very loop that a run uses, listening to everything."""
-    game, machine, rows = setup.game, Machine(setup), new_array(setup.game.row, 1)
-    listener = Listener(game, setup.names, record=range(MAX_EVENT_KINDS))
-    machine.play(seed, index, 1, new(Totals), rows, listener, new_array(Flag, 1))
-    row, fault, dropped = as_numpy(rows)[0], machine.fault(), listener.log.count > listener.log.capacity
-    seats, events = _seat_names(setup, row), listener.take_events()
-    lines = narrate(game.events, setup.names, seats, events) + ["(The rest is too long to tell.)"] * dropped
+    rows, events, dropped, fault, cycle = Machine(setup).witness(seed, index)
+    row = rows[0]
+    seats = _seat_names(setup, row)
+
+    def narrated(part: Array) -> list[str]:
+        return narrate(setup.game.events, setup.names, seats, part)
+
+    if cycle:
+        events = events[: cycle.end]
+        lines = [*narrated(events[: cycle.start]), "(The loop begins.)", *narrated(events[cycle.start :])]
+        lines.append("(It goes round again, until the game breaks down.)")
+    else:
+        lines = narrated(events) + ["(The rest is too long to tell.)"] * dropped
     winners = [name for seat, name in enumerate(seats) if row["winners"] >> setup.rules.side[seat] & 1]
     outcome = f"{' and '.join(winners)} {'win' if len(winners) > 1 else 'wins'}" if winners else "Nobody wins"
     finding = f"{outcome} after {row['rounds']} rounds: {ending_names(setup)[row['ending']]}."
@@ -64,12 +67,12 @@ def tell(setup: Setup, seed: int, index: int) -> Replay:
         "index": index,
         "seed": seed,
         "lines": lines,
-        "row": None if fault else to_arrow(setup, as_numpy(rows)).to_pylist()[0],
+        "row": None if fault else to_arrow(setup, rows).to_pylist()[0],
     }
     result = Replay(
         f"The game broke down: {fault}." if fault else finding, data, lines=lines, failed=bool(fault)
     )
-    result.command = f"evenodds replay {setup.arguments()} --seed {seed} --index {index}"
+    result.command = replay_command(setup, seed, index)
     result.setup, result.events = setup, events
     return result
 
@@ -128,7 +131,7 @@ def replay(game: Any, index: int = 0, **given: Any) -> Replay:
                 },
                 None,
             )
-        with runner.progress.compiling(setup.game.name), explained(setup):
+        with runner.progress.compiling(setup.game.name):
             result = runner.backend.aside.submit(tell, setup, seed, index).result()
         if manifest and setup.code != manifest["code"]:
             notes += _doubts(stored_row(Path(game), index), result.data["row"])

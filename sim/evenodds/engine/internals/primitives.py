@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import cgutils, errors, types
 from numba.core.typing import templates
 from numba.core.typing.typeof import typeof_impl
 
@@ -17,11 +17,13 @@ Emit = Callable[[Any, Any, Any, Any], Any]
 ADDRESSES = types.UniTuple(types.int64, 5)
 
 
-def _primitive(function: Any, returns: Any) -> Callable[[Emit], Emit]:
+def _primitive(function: Any, returns: Any, *, on_records: bool = False) -> Callable[[Emit], Emit]:
     def register(emit: Emit) -> Emit:
         @typings.register_global(function)
         class Typing(templates.AbstractTemplate):
             def generic(self, args: Any, kws: Any) -> Any:
+                if on_records and not isinstance(args[0], Pointer):
+                    raise errors.TypingError(f"Cannot cast {args[0]} to a record: in `{function.__name__}`")
                 return returns(*map(widened, args))
 
         lowerings.lower(function, types.VarArg(types.Any))(emit)
@@ -39,17 +41,17 @@ def _require(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_primitive(primitives.clear, types.none)
+@_primitive(primitives.clear, types.none, on_records=True)
 def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.memset(builder, args[0], WORD(signature.args[0].size), 0)
     return context.get_dummy_value()
 
 
-@_primitive(primitives.copy, types.none)
+@_primitive(primitives.copy, types.none, on_records=True)
 def _copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     (into, source) = signature.args
     if into != source:
-        raise TypeError(f"cannot copy {source} into {into}")
+        raise errors.TypingError(f"cannot copy {source} into {into}")
     cgutils.raw_memmove(builder, *args, WORD(into.size), 1)
     return context.get_dummy_value()
 

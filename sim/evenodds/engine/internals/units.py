@@ -9,6 +9,7 @@ import inspect
 import itertools
 import secrets
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -16,11 +17,13 @@ from typing import Any, NamedTuple, get_type_hints
 
 import numba
 from numba.core import bytecode, compiler, types
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.core.typing.typeof import typeof_impl
 
 from evenodds.engine import cache as store
+from evenodds.engine.advice import SOMETIMES_NONE, check_source, explained, place_of, refusal
 from evenodds.engine.compiling import Kernel
 from evenodds.engine.internals import primitives  # noqa: F401 (it registers them)
 from evenodds.engine.internals.checks import CheckedCompiler
@@ -29,6 +32,7 @@ from evenodds.engine.internals.emitting import pass_builder
 from evenodds.engine.internals.loading import cache_key, with_checks
 from evenodds.engine.internals.pointers import lowerings, typings, widened
 from evenodds.engine.records import U64
+from evenodds.engine.slips import is_ours
 from evenodds.errors import CompileError
 
 DECLARED: dict[Any, Any] = {int: types.int64, bool: types.boolean, float: types.float64, U64: types.uint64}
@@ -81,6 +85,7 @@ def install_helpers() -> None:
 
 
 def _compile(kernel: Kernel, args: tuple[Any, ...], returns: Any) -> Any:
+    check_source(kernel)
     install_helpers()
     function, typing = kernel.py_func, cpu_target.typing_context
     target = KernelContext.of(cpu_target.target_context, kernel)
@@ -93,11 +98,31 @@ def _compile(kernel: Kernel, args: tuple[Any, ...], returns: Any) -> Any:
     library._optimize_functions, library.pieces = _simplify, []
     try:
         return compiler.compile_extra(typing, target, function, args, returns, flags, {}, library, pipeline)
-    except (numba.core.errors.NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
+    except CompileError as error:
+        # One of our own kernels is not at fault for what a plug-in passes it.
+        if error.reason and not is_ours(function.__module__):
+            raise refusal(
+                place_of(function, _calling_line(error, function)), error.reason, final=True
+            ) from None
+        raise
+    except Exception as error:
+        if not kernel.foreign and not isinstance(error, NumbaError | UnsupportedBytecodeError):
+            raise
         # Not Numba's own class, which it would catch and retry at every level of calls.
-        code, place = function.__code__, getattr(error, "loc", None)
-        line = place.line if place and place.filename == code.co_filename else code.co_firstlineno
-        raise CompileError(str(error), code.co_filename, line) from None
+        place: Any = getattr(error, "loc", None)
+        in_kernel = getattr(place, "filename", None) == function.__code__.co_filename
+        raise explained(
+            kernel, str(error), place.line if in_kernel else _calling_line(error, function)
+        ) from None
+
+
+def _calling_line(error: Exception, function: Any) -> int | None:
+    """The line that Numba was working on, which it does not tell a callee."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        place: Any = getattr(frame.f_locals.get("self"), "loc", None)
+        if getattr(place, "filename", None) == function.__code__.co_filename:
+            return int(place.line)
+    return None
 
 
 def _keep(module: Any, prefix: str) -> str:
@@ -188,8 +213,11 @@ def _callable_type(kernel: Kernel) -> Any:
 
     @cache
     def typed(args: tuple[Any, ...], keywords: tuple[tuple[str, Any], ...]) -> Any:
-        kinds = parameter_types(kernel, python.bind(*args, **dict(keywords)).arguments)
-        return unit_of(kernel, kinds).returns(*kinds).replace(pysig=python)
+        kinds = parameter_types(kernel, kernel.bound(args, dict(keywords)).arguments)
+        returns = unit_of(kernel, kinds).returns
+        if isinstance(returns, types.Optional):
+            raise refusal(place_of(kernel.py_func), SOMETIMES_NONE, final=True)
+        return returns(*kinds).replace(pysig=python)
 
     class Call(templates.AbstractTemplate):
         key = kernel

@@ -112,7 +112,7 @@ def _files_in(folder: Path) -> list[Path]:
     return files
 
 
-def read_content(content: C, path: Path, origins: dict[str, str]) -> C:
+def read_content(content: C, path: Path, origins: dict[str, str], *, by_user: bool = True) -> C:
     """Lay a file or a folder over the content. `origins` gains the place in a file of each dotted key."""
     problems: list[str] = []
     for file in _files_in(path) if path.is_dir() else [path]:
@@ -122,7 +122,7 @@ def read_content(content: C, path: Path, origins: dict[str, str]) -> C:
             problems.append(str(error))
             continue
         problems += layer.problems or [f"{file} is empty, or holds no table."] * (not layer.tables)
-        content = overlay(content, layer.tables, locate=layer.locate, problems=problems)
+        content = overlay(content, layer.tables, locate=layer.locate, problems=problems, by_user=by_user)
         origins |= layer.origins()
     if problems:
         raise ContentError(problems, content)
