@@ -43,9 +43,11 @@ class Record(ctypes.Structure):
 
     def __setattr__(self, name: str, value: Any) -> None:
         kind = self._kinds_.get(name)
-        if getattr(kind, "measured", False) and not getattr(value, "measured", False):
+        if kind in WHOLE:
+            value = _fitted(value, kind, name)
+        elif getattr(kind, "measured", False) and not getattr(value, "measured", False):
             raise TypeError(f"the span `{name}` must be given an array from `new_array`")
-        super().__setattr__(name, _fitted(value, kind, name))
+        super().__setattr__(name, value)
 
 
 class _Items:
@@ -56,8 +58,8 @@ class _Items:
     def __setitem__(self: Any, index: Any, value: Any) -> None:
         if isinstance(index, slice):
             value = list(value)
-            for place, each in enumerate(value):
-                value[place] = _fitted(each, self._type_)
+            for each in (min(value), max(value)) if value and self._type_ in NARROW else ():
+                _fitted(each, self._type_)
         else:
             _check_index(index, len(self), from_the_end=True)
             value = _fitted(value, self._type_)

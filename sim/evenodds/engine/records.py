@@ -125,20 +125,20 @@ def as_numpy(array: Any) -> np.ndarray[Any, Any]:
     return np.frombuffer(array, np.dtype(array._type_))
 
 
+_store: Any = ctypes.Structure.__setattr__  # unchecked, and quicker, as `fill` reads each value back
+
+
 def fill(record: object, **values: Any) -> None:
     """Set fields from Python, refusing any value that its field would wrap."""
     for name, value in values.items():
-        try:
-            if isinstance(value, list | tuple):
-                row = getattr(record, name)
-                if len(value) > len(row):
-                    raise InputError(f"{name} has {len(value)} entries, and the limit is {len(row)}.")
-                row[: len(value)] = value
-                fits = row[: len(value)] == list(value)
-            else:
-                setattr(record, name, value)
-                fits = getattr(record, name) == value
-        except OverflowError:
-            fits = False
+        if isinstance(value, list | tuple):
+            row = getattr(record, name)
+            if len(value) > len(row):
+                raise InputError(f"{name} has {len(value)} entries, and the limit is {len(row)}.")
+            ctypes.Array.__setitem__(row, slice(len(value)), value)
+            fits = row[: len(value)] == list(value)
+        else:
+            _store(record, name, value)
+            fits = getattr(record, name) == value
         if not fits:
             raise InputError(f"{name} = {value} is too large for this game to hold.")
