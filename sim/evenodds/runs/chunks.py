@@ -11,7 +11,7 @@ import numpy as np
 
 from evenodds.engine import cache
 from evenodds.engine.choices import Legal
-from evenodds.engine.compiling import prepare
+from evenodds.engine.compiling import checking_plug_ins, prepare
 from evenodds.engine.events import MAX_EVENT_KINDS, STANDING
 from evenodds.engine.game import Array, Tallied
 from evenodds.engine.logs import Listener
@@ -134,23 +134,17 @@ class Machine:
         self.players = setup.players
         self.seated: list[Seated] = []
         self.slip: str | None = None
+        self.checked = not setup.unchecked
         for seat, player in enumerate(self.players):
             twin = self.seated[-1] if seat and player is self.players[seat - 1] else None
-            self.seated.append(Seated(self.game, self.rules, player, twin))
+            with checking_plug_ins(self.checked):
+                self.seated.append(Seated(self.game, self.rules, player, twin))
             self.job.minds[seat] = self.seated[seat].pointer
 
     def compile(self) -> None:
-        rows = new_array(self.game.row, 1)
-        prepare(
-            bind(self.game).play,
-            self.job,
-            self.state,
-            self.rules,
-            self.legal,
-            self.quiet.log,
-            rows,
-            new(Totals),
-        )
+        records = (self.job, self.state, self.rules, self.legal, self.quiet.log)
+        with checking_plug_ins(self.checked):
+            prepare(bind(self.game).play, *records, new_array(self.game.row, 1), new(Totals))
 
     def play(
         self, seed: int, first: int, count: int, totals: Any, rows: Any, listener: Listener, stop: Any
@@ -163,7 +157,10 @@ class Machine:
         for each in self.seated:
             each.raised = None
         try:
-            return bind(self.game).play(job, self.state, self.rules, self.legal, listener.log, rows, totals)
+            with checking_plug_ins(self.checked):
+                return bind(self.game).play(
+                    job, self.state, self.rules, self.legal, listener.log, rows, totals
+                )
         except InputError:
             raise
         except Exception as error:

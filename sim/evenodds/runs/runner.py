@@ -13,7 +13,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from evenodds.engine.compiling import core_counters
-from evenodds.errors import GameError
+from evenodds.errors import GameError, InputError
 from evenodds.runs.backends import Task, open_backend
 from evenodds.runs.chunks import DRAMA_GAMES, Batch, Chunk, Sums, add
 from evenodds.runs.folder import Folder
@@ -21,7 +21,7 @@ from evenodds.runs.parts import Parts
 from evenodds.runs.progress import Progress
 from evenodds.runs.setup import Setup
 from evenodds.runs.tables import Fields, empty_fields
-from evenodds.runs.vetting import vet
+from evenodds.runs.vetting import has_plug_in, vet
 
 CHUNKS_PER_WAVE = 40  # for each job
 ROWS_PER_WAVE = 1_000_000  # for each job
@@ -64,6 +64,11 @@ class Runner:
     def compile(self, setup: Setup) -> None:
         kind = (setup.game, tuple((each.name, each.strategy.choose) for each in setup.lineup))
         if kind not in self._compiled:
+            if self.backend.name == "cuda" and has_plug_in(setup) and not setup.unchecked:
+                raise InputError(
+                    "a GPU cannot check a plug-in's indexes, stores and divisions. "
+                    "Once it has had a long run without --backend cuda, add --unchecked."
+                )
             with self.progress.compiling(setup.game.name):
                 self.backend.aside.call(vet, setup)
                 self.backend.compile(setup)

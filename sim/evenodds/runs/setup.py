@@ -41,6 +41,7 @@ class Request:
     substitute: tuple[Change, ...] = ()
     changes: tuple[Change, ...] = ()
     strategy: tuple[Any, ...] = ()
+    unchecked: bool = False
 
     @classmethod
     def of(cls, game: Any, options: Mapping[str, Any]) -> "Request":
@@ -48,10 +49,13 @@ class Request:
             game,
             options.get("preset"),
             options.get("players"),
-            *(listed(options.get(name)) for name in ("content", *LISTS)),
-            substitute=tuple(parse_changes(options.get("substitute"))),  # type: ignore[misc]
+            content=listed(options.get("content")),
+            deck=listed(options.get("deck")),
+            roster=listed(options.get("roster")),
+            substitute=tuple(parse_changes(options.get("substitute"))),
             changes=tuple(parse_changes(options.get("set"))),
             strategy=listed(options.get("strategy")),
+            unchecked=bool(options.get("unchecked")),
         )
 
     def resolve(self) -> "Setup":
@@ -96,7 +100,7 @@ class Request:
             raise InputError(
                 f"{len(players)} strategies for {content.options.players} players: give one for all, or one per seat."
             )
-        return Setup(game, reference, preset, content, tuple(players), self).checked()
+        return Setup(game, reference, preset, content, tuple(players), self, self.unchecked).checked()
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +111,7 @@ class Setup:
     content: Any
     lineup: tuple[Player, ...]  # one for all seats, or one for each
     request: Request | None = field(default=None, repr=False)
+    unchecked: bool = False  # plug-ins run without their checks
 
     @cached_property
     def _packed(self) -> tuple[Any, Names]:
@@ -261,7 +266,8 @@ class Setup:
         sources = sources_of([*names, *(f"{name}.py" for name in names)])
         lineup = [str(each) if each.findable else each for each in self.lineup]
         content = self.content.model_dump_json()
-        return _received, (__version__, self.reference or self.game, self.preset, content, lineup, sources)
+        game = self.reference or self.game
+        return _received, (__version__, game, self.preset, content, lineup, sources, self.unchecked)
 
 
 def restore(described: Mapping[str, Any], game: Any = None) -> Setup:
@@ -277,16 +283,23 @@ RECENT_SETUPS = 2048
 
 
 def _received(
-    version: str, game: Any, preset: str, content: str, lineup: list[Any], sources: dict[str, str]
+    version: str,
+    game: Any,
+    preset: str,
+    content: str,
+    lineup: list[Any],
+    sources: dict[str, str],
+    unchecked: bool,
 ) -> Setup:
     if version != __version__:
         raise InputError(f"a worker has evenodds {__version__}, and this run needs {version}.")
-    key = cache.digest(game, preset, content, lineup, sources)
+    key = cache.digest(game, preset, content, lineup, sources, unchecked)
     if key not in _recent:
         if len(_recent) >= RECENT_SETUPS:
             _recent.clear()
         sent_sources.update(sources)
         game, reference = catalog.find_game(game, sent=True)
         players = tuple(catalog.find_player(game, each, sent=True) for each in lineup)
-        _recent[key] = Setup(game, reference, preset, game.content.model_validate_json(content), players)
+        read = game.content.model_validate_json(content)
+        _recent[key] = Setup(game, reference, preset, read, players, unchecked=unchecked)
     return _recent[key]

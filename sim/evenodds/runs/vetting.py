@@ -1,5 +1,7 @@
 """Before a plug-in's first run, a few refereed games."""
 
+from dataclasses import replace
+
 from evenodds.engine import cache
 from evenodds.engine.compiling import INTERPRETED, is_foreign, source_of
 from evenodds.engine.guards import is_plug_in
@@ -25,6 +27,7 @@ def vet(setup: Setup) -> None:
     code = [getattr(each, "fingerprint", None) or source_of(each).__qualname__ for each in functions]
     key = f"vetted-{cache.digest(code, signature(game.layout), list(game.endings))}"
     if not (compiled and cache.load(key)):
+        setup = replace(setup, unchecked=False)
         check_deal(setup)
         check_play(setup, VETTED_GAMES, seed=0, most_decisions=VETTED_DECISIONS)
         cache.save(key, compiled)

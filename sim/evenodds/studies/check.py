@@ -1,6 +1,7 @@
 """`check`: is this content valid, and do this game and these strategies keep to the protocol?"""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 from evenodds.engine.compiling import checking_bounds
 from evenodds.runs.chunks import replay_command
@@ -24,7 +25,7 @@ def _conforms(setup: Setup, games: int, seed: int) -> tuple[int, int]:
 @Verb
 def check(study: Study) -> Result:
     """Referee some games, with the chosen strategies and with random play. Raises on any failure."""
-    setup, games = study.setup, study.games or CHECKED_GAMES
+    setup, games = replace(study.setup, unchecked=False), study.games or CHECKED_GAMES
     # Edited numbers for a built-in game are not worth compiling that game a second time.
     only_content = (
         setup.request
