@@ -84,11 +84,9 @@ def reached(*kernels: Callable[..., Any]) -> list[Callable[..., Any]]:
 
 def is_foreign(function: Callable[..., Any]) -> bool:
     """Whether it is a plug-in's code, or calls any."""
-    return (
-        function.foreign
-        if isinstance(function, Kernel)
-        else not all(is_ours(each.__module__) for each in reached(function))
-    )
+    if isinstance(function, Kernel):
+        return function.foreign
+    return not is_ours(function.__module__) or not all(is_ours(each.__module__) for each in reached(function))
 
 
 def announce() -> AbstractContextManager[Any]:

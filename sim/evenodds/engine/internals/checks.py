@@ -186,7 +186,8 @@ class CheckedLower(lowering.Lower):
     def _check_store(self, value: Any, kind: Any, field: str) -> None:
         if isinstance(kind, types.Integer) and isinstance(self.typeof(value.name), types.Float):
             given = self._as(value, types.float64)
-            rest = self.builder.frem(given, given.type(1))
+            whole = self.builder.call(self.module.declare_intrinsic("llvm.trunc", [given.type]), [given])
+            rest = self.builder.fsub(given, whole)
             self.refuse(self.builder.fcmp_unordered("!=", rest, given.type(0)), Slip.FRACTION, field)
         if kind in LIMITS:
             self.within(Slip.TOO_LARGE, field, self._as(value, types.int64), *map(WORD, LIMITS[kind]))
