@@ -9,6 +9,7 @@ from commands import ROOT, answer, cli
 from evenodds import GameError, InputError
 from evenodds.engine import compiling
 from evenodds.engine.compiling import INTERPRETED
+from evenodds.plugins import below
 
 compiled_only = pytest.mark.skipif(INTERPRETED, reason="nothing compiles")
 TEMPLATE = """from evenodds.games.pig.game import Choice
@@ -111,15 +112,16 @@ def test_a_late_slip_of_a_strategy_stops_the_run_with_its_line(plug_in, options)
     assert done.returncode == 1 and "mine.py, line 6: division by zero" in done.err and "--seed 1" in done.err
 
 
-def test_a_strategy_given_as_an_object_has_the_checks_too(monkeypatch):
+@pytest.mark.parametrize("backend", ["threads", "processes"])
+def test_a_strategy_given_as_an_object_has_the_checks_too(monkeypatch, backend):
     monkeypatch.setattr(compiling, "_checking_all", [False])
 
     @evenodds.strategy
     def backwards(s, rules, legal, mind, scratch):
-        return legal.choices[-1]
+        return legal.choices[-1 if below(mind.rng, 50_000) == 0 else below(mind.rng, legal.count)]
 
-    with pytest.raises(GameError, match=r"index -1 is outside `choices`.*call evenodds\.replay"):
-        pig(backwards)
+    with pytest.raises(GameError, match=r"test_plugins\.py, line \d+: index -1 .*call evenodds\.replay"):
+        evenodds.run("pig", strategy=backwards, games=20_000, seed=1, backend=backend, jobs=2)
 
 
 def test_a_strategy_with_dice_of_its_own_is_not_called_a_cheat(plug_in):

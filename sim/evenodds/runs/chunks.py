@@ -75,7 +75,7 @@ class Fault(NamedTuple):
     message: str
 
     def told(self, setup: Setup, seed: int) -> str:
-        if setup.reference and all(each.findable for each in setup.lineup):
+        if setup.findable:
             again = replay_command(setup, seed, self.game)
         else:  # a command cannot name an object
             again = (

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from evenodds.engine.compiling import core_counters
 from evenodds.errors import GameError, InputError
 from evenodds.runs.backends import Task, open_backend
-from evenodds.runs.chunks import DRAMA_GAMES, Batch, Chunk, Sums, add
+from evenodds.runs.chunks import DRAMA_GAMES, Batch, Chunk, Sums, add, play_chunk
 from evenodds.runs.folder import Folder
 from evenodds.runs.parts import Parts
 from evenodds.runs.progress import Progress
@@ -128,7 +128,13 @@ class Runner:
 
     def _receive(self, batch: Batch, pace: Pace, chunk: Chunk, result: Played) -> None:
         if fault := chunk.fault:
-            raise GameError(fault.told(batch.setups[fault.variant], batch.seed))
+            setup = batch.setups[fault.variant]
+            if not setup.findable:  # an object's code reaches a worker without the name of its file
+                here = self.backend.aside.submit(
+                    play_chunk, Batch((setup,), batch.seed, 0), fault.game, fault.game + 1
+                )
+                fault = here.result().fault or fault
+            raise GameError(fault.told(setup, batch.seed))
         games = (chunk.end - chunk.first) * len(batch.setups)
         pace.games, pace.seconds = pace.games + games, pace.seconds + chunk.seconds
         self.kernel_seconds += chunk.seconds

@@ -146,6 +146,11 @@ class Setup:
             for each in self.by_seat
         )
 
+    @property
+    def findable(self) -> bool:
+        """Whether names stand for its game and its strategies, rather than objects."""
+        return bool(self.reference) and all(each.findable for each in self.lineup)
+
     @cached_property
     def sides(self) -> list[list[int]]:
         """The seats of each side."""
