@@ -107,7 +107,7 @@ _command(
 _command(
     "export", "Give me the numbers to edit.", {**o.FORMAT, **o.SETUP}, {**GAME, **_argument("path", "PATH")}
 )
-_command("check", "Is my edit or plug-in valid?", {**o.SETUP, **o.GAMES, **o.SEED})
+_command("check", "Is my edit or plug-in valid?", {**o.SETUP, **o.GAMES, **o.SEED, **o.JOBS})
 
 for _package in built_in_games().values():
     if find_spec(f"{_package}.commands"):

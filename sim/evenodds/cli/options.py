@@ -25,10 +25,15 @@ SETUP = {
 }
 SEED = {"seed": _one(str, "N", "Drawn and printed if not given.")}
 OUT = {"out": _one(str, "DIR", "A folder for the results. The same command continues it.")}
+JOBS = {"jobs": _one(int, "N", "Cores to use; all by default.")}
 MACHINE = {
-    "jobs": _one(int, "N", "Cores to use; all by default."),
+    **JOBS,
     "backend": _one(str, "NAME", "threads (the default), processes, dask or cuda."),
     "scheduler": _one(str, "ADDRESS", "Your own Dask scheduler."),
+    "unchecked": Annotated[
+        bool | None,
+        Option("--unchecked", help="Run plug-ins faster, without their checks on indexes and values."),
+    ],
 }
 GAMES = {
     "games": _one(

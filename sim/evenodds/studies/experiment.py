@@ -150,7 +150,11 @@ def _step(file: Path, given: dict[str, Any]) -> Step:
     options: dict[str, Any] = {}
     for key, value in (step.model_extra or {}).items():
         # Where results go, and what runs where, is for whoever runs the file to say.
-        allowed = [name for name in verb(step.command).options if name not in ("out", "write", "scheduler")]
+        allowed = [
+            name
+            for name in verb(step.command).options
+            if name not in ("out", "write", "scheduler", "unchecked")
+        ]
         name = match(key, allowed, f"option of {step.command}")
         value = _flat(value) if isinstance(value, dict) else value
         if name in PATHS:
@@ -194,7 +198,7 @@ def _met(result: Result, text: str) -> tuple[bool, str]:
 
 def experiment(file: Any, **given: Any) -> Experiment:
     """Run each study of the file. `result.failed` is true if an expectation is not met."""
-    known = ("games", "seed", "out", "jobs", "backend", "scheduler", "progress", "speeds")
+    known = ("games", "seed", "out", "jobs", "backend", "scheduler", "unchecked", "progress", "speeds")
     options = {
         match(name, known, "option of experiment"): value
         for name, value in given.items()

@@ -31,6 +31,7 @@ RUN_OPTIONS = (
     "jobs",
     "backend",
     "scheduler",
+    "unchecked",
     "out",
     "progress",
     "max_minutes",
