@@ -11,13 +11,12 @@ from evenodds.engine.players import Player
 from evenodds.engine.strategy import Strategy
 from evenodds.errors import InputError, find, match
 from evenodds.games import built_in_games
-from evenodds.runs.files.reading import read_content
+from evenodds.runs.files.reading import content_under, read_content
 from evenodds.runs.sources import module_of
 from evenodds.strategies import strategies_of
 
 T = TypeVar("T")
 GAME_GROUP, STRATEGY_GROUP = "evenodds.games", "evenodds.strategies"
-FOLDER_SUFFIXES = (".toml", ".csv", ".tsv", ".xlsx")
 
 
 def is_file(name: str) -> bool:
@@ -48,9 +47,8 @@ def _with_its_content(game: Game, *, sent: bool) -> Game:
         if not Path(game.folder).is_dir():
             raise InputError(f"the content folder of {game.name}, {game.folder}, does not exist.")
         content = game.blank()
-        for path in sorted(Path(game.folder).rglob("*")):
-            if path.suffix.lower() in FOLDER_SUFFIXES and not path.name.startswith((".", "~$")):
-                content = read_content(content, path, {}, by_user=False)
+        for path in content_under(Path(game.folder)):
+            content = read_content(content, path, {}, by_user=False)
         vars(game)["built_in"] = content
     return game
 

@@ -130,10 +130,8 @@ class Runner:
         if fault := chunk.fault:
             setup = batch.setups[fault.variant]
             if not setup.findable:  # an object's code reaches a worker without the name of its file
-                here = self.backend.aside.submit(
-                    play_chunk, Batch((setup,), batch.seed, 0), fault.game, fault.game + 1
-                )
-                fault = here.result().fault or fault
+                alone = (Batch((setup,), batch.seed, 0), fault.game, fault.game + 1)
+                fault = self.backend.aside.call(play_chunk, *alone).fault or fault
             raise GameError(fault.told(setup, batch.seed))
         games = (chunk.end - chunk.first) * len(batch.setups)
         pace.games, pace.seconds = pace.games + games, pace.seconds + chunk.seconds

@@ -38,7 +38,7 @@ def check(study: Study) -> Result:
         study.runner.progress.compiling(setup.game.name),
     ):
         tried = [
-            study.runner.backend.aside.submit(_conforms, each, games, study.seed).result()
+            study.runner.backend.aside.call(_conforms, each, games, study.seed)
             for each in (setup, setup.played_by(["random"]))
         ]
     decisions, finished = map(sum, zip(*tried, strict=True))

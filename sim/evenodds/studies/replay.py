@@ -132,7 +132,7 @@ def replay(game: Any, index: int = 0, **given: Any) -> Replay:
                 None,
             )
         with runner.progress.compiling(setup.game.name):
-            result = runner.backend.aside.submit(tell, setup, seed, index).result()
+            result = runner.backend.aside.call(tell, setup, seed, index)
         if manifest and setup.code != manifest["code"]:
             notes += _doubts(stored_row(Path(game), index), result.data["row"])
         result.notes = notes + stand_in_notes(setup)

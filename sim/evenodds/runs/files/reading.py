@@ -112,6 +112,16 @@ def _files_in(folder: Path) -> list[Path]:
     return files
 
 
+def content_under(folder: Path) -> list[Path]:
+    """The content files in a game's own folder, at any depth, where other files are to be expected."""
+    entries = [
+        each
+        for each in sorted(folder.rglob("*"), key=lambda each: each.parts)
+        if each.is_file() and not any(map(NOT_THE_USERS.fullmatch, each.relative_to(folder).parts))
+    ]
+    return [each for each in entries if _is_content(each, entries)]
+
+
 def read_content(content: C, path: Path, origins: dict[str, str], *, by_user: bool = True) -> C:
     """Lay a file or a folder over the content. `origins` gains the place in a file of each dotted key."""
     problems: list[str] = []
