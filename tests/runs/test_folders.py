@@ -169,3 +169,57 @@ def test_a_folder_of_a_newer_format_says_so(tmp_path):
     (tmp_path / "run.json").write_text('{"format": 99, "version": "9.0", "setup": {}}')
     with pytest.raises(InputError, match="newer format"):
         evenodds.replay(tmp_path)
+
+
+def test_opening_a_folder_runs_no_code_that_was_not_named(tmp_path):
+    ran, plug_in = tmp_path / "ran", tmp_path / "timid.py"
+    plug_in.write_text(
+        f"open({str(ran)!r}, 'w').close()\n"
+        "from evenodds.plugins import strategy\n"
+        "@strategy(at=0)\ndef timid(s, rules, legal, mind, scratch):\n    return legal.choices[mind.at]\n"
+    )
+    for command in ("run", "observe"):
+        assert (
+            cli(
+                command,
+                "avengers",
+                "--strategy",
+                f"{plug_in}:at=0",
+                "--games",
+                20,
+                "--out",
+                tmp_path / command,
+            ).returncode
+            == 0
+        )
+    ran.unlink()
+
+    refused = cli("replay", tmp_path / "run")
+    assert refused.returncode == 2 and "--plug-in timid.py" in refused.err
+    assert cli("report", tmp_path / "observe").returncode == 0 and any(
+        (tmp_path / "observe" / "figures").iterdir()
+    )
+    assert not ran.exists()
+
+    moved = plug_in.rename((tmp_path / "run") / "timid.py")
+    assert cli("replay", tmp_path / "run", "--plug-in", moved).returncode == 0 and ran.exists()
+
+
+def test_an_edited_fix_is_kept(tmp_path):
+    options = {"games": 2000, "trials": 0, "seed": 1, "out": tmp_path / "out"}
+    evenodds.tune("pig", **options)
+    fix = tmp_path / "out" / "tuned.toml"
+    found = fix.read_text()
+    fix.write_text("# mine")
+    assert any("was kept" in note for note in evenodds.tune("pig", **options).notes)
+    assert (fix.read_text(), fix.with_stem("tuned-new-1").read_text()) == ("# mine", found)
+
+
+def test_a_result_that_was_cut_short_is_named_and_can_be_written_again(tmp_path):
+    evenodds.seats("pig", games=100, seed=1, out=tmp_path / "out")
+    stored = tmp_path / "out" / "result.json"
+    stored.write_bytes(stored.read_bytes()[:200])
+    with pytest.raises(evenodds.InputError, match=r"result\.json is damaged"):
+        evenodds.report(tmp_path / "out")
+    evenodds.seats("pig", games=100, seed=1, out=tmp_path / "out")
+    assert evenodds.report(tmp_path / "out").games == 100

@@ -1,6 +1,8 @@
 """Each study recovers a truth that was planted, or known exactly."""
 
 import itertools
+import subprocess
+import sys
 
 import pytest
 
@@ -209,3 +211,29 @@ def test_every_study_works_on_every_game(game):
     for result in results:
         assert result.finding and "<table>" in result._repr_html_()
         assert all(result.plot(which).png() for which in range(len(result.charts)))
+
+
+def test_every_path_in_an_experiment_is_relative_to_its_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sub").mkdir()
+    for path, goal in (("mine.toml", 200), ("sub/mine.toml", 20), ("sub/other.toml", 40)):
+        (tmp_path / path).write_text(f"[options]\ngoal = {goal}")
+    (tmp_path / "sub" / "best.py").write_text((ROOT / "strategies" / "pig_optimal.py").read_text())
+    (tmp_path / "sub" / "e.toml").write_text(
+        'game = "pig"\ngames = 200\nmetric = "rounds"\n'
+        '[[study]]\ncommand = "compare"\nchange = "content=mine.toml"\nexpect = "high < 0"\n'
+        '[[study]]\ncommand = "compare"\nchange.content = "mine.toml"\nchange.strategy.1 = "best.py"\nexpect = "high < 0"\n'
+        '[[study]]\ncommand = "sweep"\nvary = "content=mine.toml,other.toml"\nexpect = "value < 6"\n'
+    )
+    assert evenodds.experiment("sub/e.toml").finding == "All 3 expectations are met."
+
+
+def test_a_study_leaves_the_users_logging_and_plotting_alone():
+    code = (
+        "import logging, matplotlib, optuna, evenodds\n"
+        "def now(): return optuna.logging.get_verbosity(), logging.root.handlers[:], dict.copy(matplotlib.rcParams)\n"
+        "before = now()\n"
+        "evenodds.tune('pig', games=200, trials=2, seed=1).plot().png()\n"
+        "assert now() == before"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

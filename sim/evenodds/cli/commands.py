@@ -75,7 +75,7 @@ _command("seats", "Does turn order matter?", {**o.UNDER, **LARGE}, table=False)
 _command(
     "replay",
     "What happened in that game?",
-    {**o.INDEX, **o.SETUP, **o.SEED, **o.OUT},
+    {**o.INDEX, **o.PLUG_IN, **o.SETUP, **o.SEED, **o.OUT},
     _argument("game", "GAME|DIR"),
 )
 _command("ladder", "How much does skill matter?", LARGE)
@@ -95,7 +95,7 @@ _command("observe", "How often does each thing happen?", LARGE)
 _command(
     "report",
     "All of that, as a page for a designer.",
-    {**o.EFFORT, **LARGE},
+    {**o.EFFORT, **o.PLUG_IN, **LARGE},
     _argument("game", "GAME|DIR|FILE.toml"),
 )
 _command(

@@ -66,6 +66,9 @@ METRIC = {
 }
 STUDY = {**SETUP, **RUNNING, **JUDGING}
 
+PLUG_IN = {
+    "plug_in": _many("FILE.py", "Your copy of a plug-in that a run folder was made with. No other is run.")
+}
 INDEX = {"index": _one(str, "K", "The game's row in the run, from 0.")}
 CHANGE = {
     "change": _many("KEY=VALUE", "The change to test; also players, preset, strategy, content, deck.1.")

@@ -116,8 +116,11 @@ def address(record: object) -> int:
     return ctypes.addressof(cast(Any, record))
 
 
+_dtype = cache(np.dtype)
+
+
 def dtype_of(record: Any) -> np.dtype[Any]:
-    return cast("np.dtype[Any]", np.dtype(layout(record)))
+    return cast("np.dtype[Any]", _dtype(layout(record)))
 
 
 def as_numpy(array: Any) -> np.ndarray[Any, Any]:

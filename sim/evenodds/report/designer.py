@@ -15,6 +15,8 @@ from evenodds.report.stories import stories
 from evenodds.report.survey import EFFORTS, HEADLINED_FACTORS, Survey
 from evenodds.runs.files.writing import write_new
 from evenodds.runs.folder import MANIFEST, read_manifest, write_atomically
+from evenodds.runs.setup import listed
+from evenodds.runs.sources import loaded_files
 from evenodds.stats.verdicts import UNDECIDED
 from evenodds.studies.experiment import experiment
 from evenodds.studies.shared.result import Result
@@ -127,10 +129,11 @@ def report(game: Any, **given: Any) -> Result:
     """Write `report.html`, and `report.md` with its figures, to `out` (by default a new folder here).
 
     `game` may also be an experiment file, for a report of its studies, or a run folder, which is
-    redrawn without playing.
+    redrawn without playing. That runs no `.py` file but those in `plug_in`.
     """
     options = {name: value for name, value in given.items() if value is not None}
     source, save = Path(game if isinstance(game, str | Path) else game.name), write_atomically
+    plug_ins = listed(options.pop("plug_in", None))
     if (source / MANIFEST).exists():
         manifest, out = read_manifest(source), Path(options.pop("out", source))
         if options.keys() - {"progress"}:
@@ -150,7 +153,8 @@ def report(game: Any, **given: Any) -> Result:
             if source.suffix.lower() == ".toml"
             else designer_report(game, **options)
         )
-    for name, data in render(page_of(result, title)).items():
+        plug_ins = loaded_files()
+    for name, data in render(page_of(result, title), plug_ins).items():
         save(out / name, data)
     result.data["path"] = str(out / "report.html")
     result.finding = f"{result.finding}\nThe report is {result.data['path']}".strip()

@@ -3,7 +3,7 @@
 import base64
 import pkgutil
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -12,10 +12,11 @@ from jinja2 import Environment, PackageLoader, select_autoescape
 
 from evenodds.charts.drawing import Picture, draw, styled
 from evenodds.engine.game import Observed, Tallied
-from evenodds.errors import slug
+from evenodds.errors import InputError, slug
 from evenodds.report.page import Page
 from evenodds.runs.setup import Setup, restore
 from evenodds.studies.shared.result import Result
+from evenodds.studies.wording.numbers import sentences
 
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 MOST_SHOWN_ROWS, MOST_SHOWN_COLUMNS = 80, 14
@@ -56,10 +57,14 @@ def _observed(setup: Setup, games: int, tallies: dict[str, Any]) -> Observed:
     return Observed(setup.content, setup.names, games, arrays)
 
 
-def _figures(result: Result) -> Iterator[tuple[Picture, str | None]]:
+def _figures(result: Result, plug_ins: Sequence[Any]) -> Iterator[tuple[Picture, str | None]]:
     yield from ((draw(chart), chart.title) for chart in result.charts)
     if stored := result.kept.get("observed"):
-        setup = restore(stored["setup"])
+        try:
+            setup = restore(stored["setup"] | {"strategies": ["random"]}, plug_ins)  # pictures need no player
+        except InputError as error:
+            result.finding = sentences(result.finding, f"the game's own pictures are left out: {error}")
+            return
         stretches = [_observed(setup, each["games"], each["tallies"]) for each in stored.get("stretches", ())]
         observed = _observed(setup, result.data["games"], stored["tallies"])._replace(stretches=stretches)
         for name in setup.game.pictures:
@@ -70,7 +75,7 @@ def _numbered(files: dict[str, bytes], folder: str, name: str) -> str:
     return f"{folder}/{sum(each.startswith(folder) for each in files) + 1:02}-{slug(name)[:50]}"
 
 
-def render(page: Page) -> dict[str, bytes]:
+def render(page: Page, plug_ins: Sequence[Any]) -> dict[str, bytes]:
     """The report's files, by their path within its folder."""
     files: dict[str, bytes] = {}
     sections = []
@@ -78,7 +83,7 @@ def render(page: Page) -> dict[str, bytes]:
         blocks = []
         for result in section.results:
             figures, tables = [], list[dict[str, Any]]()
-            for figure, title in _figures(result):
+            for figure, title in _figures(result, plug_ins):
                 if title:
                     name = _numbered(files, "figures", section.heading) + ".png"
                     files[name] = figure.png()

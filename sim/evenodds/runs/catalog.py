@@ -70,6 +70,13 @@ def find_game(given: Any, *, sent: bool = False) -> tuple[Game, str | None]:
     return _with_its_content(plugins[found].load(), sent=sent), found
 
 
+def split_strategy(text: str) -> tuple[str, list[str]]:
+    """Its name or file, and what follows the colon."""
+    parts = re.fullmatch(r"\s*(.*?\.py|[^:]*?)\s*(?::(.*))?", text, re.DOTALL)
+    assert parts
+    return parts[1], [each.strip() for each in (parts[2] or "").split(",") if each.strip()]
+
+
 def find_player(game: Game, given: Any, *, sent: bool = False) -> Player:
     """From `NAME[:KEY=VALUE,...]`, `FILE.py[:FUNCTION,KEY=VALUE,...]`, or a decorated function."""
     if isinstance(given, Player):
@@ -78,9 +85,7 @@ def find_player(game: Game, given: Any, *, sent: bool = False) -> Player:
         return Player(given.choose.__name__, given, findable=False)
     if callable(given):
         raise InputError(f"{given.__name__} is a plain function; decorate it with @evenodds.strategy.")
-    parts = re.fullmatch(r"\s*(.*?\.py|[^:]*?)\s*(?::(.*))?", os.fspath(given), re.DOTALL)
-    assert parts
-    name, items = parts[1], [each.strip() for each in (parts[2] or "").split(",") if each.strip()]
+    name, items = split_strategy(os.fspath(given))
     if is_file(name):
         function = items.pop(0) if items and "=" not in items[0] else None
         strategy = _from_file(name, Strategy, function, sent=sent)

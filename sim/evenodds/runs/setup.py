@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from evenodds import __version__
@@ -275,11 +275,30 @@ class Setup:
         return _received, (__version__, game, self.preset, content, lineup, sources, self.unchecked)
 
 
-def restore(described: Mapping[str, Any], game: Any = None) -> Setup:
-    """The set-up that `describe` wrote down. Columns added since take their defaults."""
-    game, reference = catalog.find_game(game or described["game"])
+def _named_file(stored: str, plug_ins: Sequence[Any]) -> str:
+    """A stored game or strategy, with the user's own file in place of the one that the folder names."""
+    path, _ = catalog.split_strategy(stored)
+    if not catalog.is_file(path):
+        return stored
+    name = PureWindowsPath(path).name  # which reads both kinds of slash
+    named = sorted(map(os.fspath, plug_ins), key=lambda each: each != path)
+    found = next((each for each in named if Path(each).name == name), None)
+    if not found:
+        raise InputError(
+            f"this run was played with the plug-in {path!r}, and opening a folder runs no code. "
+            f"If you trust your copy of that file, name it: --plug-in {joined([name])}"
+        )
+    return stored.replace(path, found, 1)
+
+
+def restore(described: Mapping[str, Any], plug_ins: Sequence[Any] = ()) -> Setup:
+    """The set-up that `describe` wrote down. Columns added since take their defaults.
+
+    It may be a stranger's, so the only files that are run are `plug_ins`.
+    """
+    game, reference = catalog.find_game(_named_file(described["game"], plug_ins))
     content = game.content.model_validate(described["content"])
-    lineup = tuple(catalog.find_player(game, each) for each in described["strategies"])
+    lineup = tuple(catalog.find_player(game, _named_file(each, plug_ins)) for each in described["strategies"])
     return Setup(game, reference, described["preset"], content, lineup)
 
 

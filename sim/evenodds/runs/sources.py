@@ -94,6 +94,10 @@ def _load(path: str, *, sent: bool) -> Loaded:
     return loaded
 
 
+def loaded_files() -> tuple[str, ...]:
+    return tuple(_loaded)
+
+
 def sources_of(paths: Iterable[str]) -> dict[str, str]:
     """What a worker needs to load these plug-ins as they were last loaded here."""
     return {

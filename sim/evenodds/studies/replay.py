@@ -12,7 +12,7 @@ from evenodds.games import built_in_games
 from evenodds.runs.chunks import Machine, replay_command
 from evenodds.runs.folder import MANIFEST, Folder, read_manifest, stored_row
 from evenodds.runs.runner import Runner
-from evenodds.runs.setup import Request, Setup, restore
+from evenodds.runs.setup import Request, Setup, listed, restore
 from evenodds.runs.tables import ending_names, to_arrow
 from evenodds.studies.shared.result import Result
 from evenodds.studies.shared.study import MAX_GAMES, MAX_SEED
@@ -92,8 +92,11 @@ def _doubts(stored: dict[str, Any] | None, played: dict[str, Any] | None) -> lis
 
 
 def replay(game: Any, index: int = 0, **given: Any) -> Replay:
-    """Narrate game `index` of `seed`. `game` may be a run folder, which supplies the set-up and the seed."""
-    known = (*SETUP_OPTIONS, "seed", "out", "progress")
+    """Narrate game `index` of `seed`. `game` may be a run folder, which supplies the set-up and the seed.
+
+    A folder that was made with `.py` files needs each of them named in `plug_in`.
+    """
+    known = (*SETUP_OPTIONS, "seed", "out", "progress", "plug_in")
     options = {
         match(name, known, "option of replay"): value
         for name, value in given.items()
@@ -107,7 +110,7 @@ def replay(game: Any, index: int = 0, **given: Any) -> Replay:
         if extra := options.keys() & {*SETUP_OPTIONS, "seed"}:
             raise InputError(f"a run folder supplies its own set-up, so --{extra.pop()} does not apply.")
         played = max([manifest["games"] or 0, *manifest["sizes"]])
-        setup, seed = restore(manifest["setup"]), manifest["seed"]
+        setup, seed = restore(manifest["setup"], listed(options.get("plug_in"))), manifest["seed"]
         if manifest["command"] not in ("run", "seats", "report", "replay"):
             notes.append(
                 "This is the study's set-up as given. For one of its variants, use `replay GAME` with its options."
