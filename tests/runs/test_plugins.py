@@ -99,7 +99,7 @@ def test_a_rare_illegal_choice_stops_the_run_with_its_replay(plug_in):
     done = cli("run", "pig", "--strategy", path, "--games", "1e6", "--seed", 1)
     assert done.returncode == 1 and "mine.py in seat" in done.err
 
-    replayed = cli(*done.err.strip().split("evenodds ")[-1].split())
+    replayed = cli(*(word.strip("\"'") for word in done.err.strip().split("evenodds ")[-1].split()))
     assert replayed.returncode == 1 and "illegal choice" in replayed.out and "rolls" in replayed.out
 
 

@@ -26,6 +26,7 @@ from evenodds.runs.vetting import has_plug_in, vet
 CHUNKS_PER_WAVE = 40  # for each job
 ROWS_PER_WAVE = 1_000_000  # for each job
 SECONDS_PER_VARIANT = 0.01  # in a chunk, to outweigh the Python around each
+TRIAL_SECONDS, SLOW_GAME = 0.02, 25  # a trial goes on for a few games, unless one takes so many trials
 GROWTH = 30  # a chunk is at most this many times the games that were timed
 
 
@@ -78,11 +79,11 @@ class Runner:
         kinds = {(each.preset, each.seats, *sorted(set(map(str, each.lineup)))) for each in batch.setups}
         return self._paces.setdefault((batch.setups[0].game, frozenset(kinds)), Pace())
 
-    def seconds_per_game(self, setup: Setup) -> float:
+    def seconds_per_game(self, setup: Setup, trial: float = TRIAL_SECONDS) -> float:
         """On one job, from a short trial that is no part of any result."""
         pace, folder, counted = self._pace(Batch((setup,), 0, 0)), self.folder, self.play_seconds
         self.folder = None
-        while pace.seconds < 0.02 or (pace.games < 4 and pace.seconds < 0.5):
+        while pace.seconds < trial or (pace.games < 4 and pace.seconds < SLOW_GAME * trial):
             self.play([Batch((setup,), 0, 4 * pace.games + 1, pace.games)])
         self.folder, self.play_seconds = folder, counted
         return pace.per_game

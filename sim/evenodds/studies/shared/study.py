@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from evenodds.errors import InputError
 from evenodds.runs.chunks import Batch, Sums, add
-from evenodds.runs.runner import Played, Runner
+from evenodds.runs.runner import TRIAL_SECONDS, Played, Runner
 from evenodds.runs.setup import Setup
 from evenodds.runs.tables import Fields
 from evenodds.stats.intervals import critical
@@ -18,6 +18,7 @@ TOLERANCE, BAND = 0.02, (0.4, 0.7)
 TOLERATED_SHARE = 0.08  # of a fair share, which is TOLERANCE at four sides
 USUAL_GAMES, FEWEST_GAMES, FIRST_LOOK, LOOK_GROWTH = 100_000, 20, 1000, 1.25
 USUAL_SECONDS, STOPPING_SECONDS, STOPPING_GAMES, MAX_MINUTES = 20.0, 120.0, 100_000_000, 60.0
+GLANCE_SECONDS = 0.0002
 WORTH_STORING = 0.25  # seconds of one job's play in a batch
 
 
@@ -140,14 +141,14 @@ class Study:
         return size
 
     def refuse_if_too_long(self, games: float, setup: Setup | None = None, overhead: float = 0.0) -> None:
-        seconds = (
-            games * self.runner.seconds_per_game(setup or self.setup) / self.runner.backend.jobs + overhead
+        for trial in (GLANCE_SECONDS, TRIAL_SECONDS):  # a glance errs on the slow side, and mostly settles it
+            each = self.runner.seconds_per_game(setup or self.setup, trial)
+            if (seconds := games * each / self.runner.backend.jobs + overhead) <= 60 * self.max_minutes:
+                return
+        raise InputError(
+            f"this would play {games:,.0f} games and take about {duration(seconds)}. "
+            f"Ask for less, or allow it with --max-minutes {math.ceil(seconds / 50)}."
         )
-        if seconds > 60 * self.max_minutes:
-            raise InputError(
-                f"this would play {games:,.0f} games and take about {duration(seconds)}. "
-                f"Ask for less, or allow it with --max-minutes {math.ceil(seconds / 50)}."
-            )
 
     def batch(self, setups: Sequence[Setup], labels: Sequence[str] | None = None, **wanted: Any) -> Batch:
         stored = tuple(labels) if labels is not None and self.stores_rows else None
