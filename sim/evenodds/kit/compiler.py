@@ -10,10 +10,10 @@ from evenodds.engine.editing import ContentError
 from evenodds.engine.records import Vec
 from evenodds.errors import InputError, squash
 from evenodds.kit.grammar import lines, parse
+from evenodds.kit.needs import NeedsCheck
 from evenodds.kit.programs import END, FAILS, Control, Script
 from evenodds.kit.vocabulary import Phrase, Reader, Vocabulary
 
-MAX_NUMBER = 32_767
 MAX_REPEATS = 20
 
 
@@ -43,6 +43,7 @@ class Compiler:
         self._effects: list[int] = []
         self.problems: list[str] = []
         self._where, self._owner = "", 0
+        self._needs = NeedsCheck(vocabulary, self._phrase_of)
 
     def script(
         self, script: Script, text: str, where: str, owner: int = 0, default_trigger: int | None = None
@@ -59,22 +60,31 @@ class Compiler:
                 if tree.data != "ability" and default_trigger is None:
                     raise InputError(f"{line!r} needs a trigger and a colon before its effects.")
                 self._ability(script.end, tree, default_trigger or 0)
+                self._needs.line(tree, default_trigger)
                 script.triggers |= 1 << self.rules.abilities[script.end].trigger
             except (InputError, RecursionError) as error:
                 self._problem(error)
             script.end += 1
 
-    def program(self, text: str, where: str) -> int:
-        """Compile effects that need no trigger, and return their first node (END for no text)."""
-        self._where, first = where, END
+    def program(self, text: str, where: str, trigger: int | None = None) -> int:
+        """Compile effects that name no trigger, and return their first node (END for no text).
+
+        `trigger` is the moment at which the game plays them, if it is one of the vocabulary's.
+        """
+        self._where, first, trees = where, END, list[Any]()
         for line in reversed(lines(text)):
             try:
                 tree = parse(line)
                 if tree.data == "ability":
                     raise InputError(f"{line!r} has a trigger, and only effects belong here.")
                 first = self._effect(tree, first)
+                trees.insert(0, tree)
             except (InputError, RecursionError) as error:
                 self._problem(error)
+        try:
+            self._needs.line(Tree("effects", trees), trigger)
+        except InputError as error:
+            self._problem(error)
         return first
 
     def index_listeners(self, first_listener: Vec[int]) -> None:
@@ -170,11 +180,14 @@ class Compiler:
         return self._phrase(tree, holds, fails)
 
     def _phrase(self, tree: Tree[Any], then: int = END, other: int = END) -> int:
+        return self._emit(self._phrase_of(tree), then, other)
+
+    def _phrase_of(self, tree: Tree[Any]) -> Phrase:
         group = str(tree.data)
         items = tuple(part.lower() if isinstance(part, str) else part for part in tree.children)
         if (group, items) not in self._read:
             self._read[group, items] = Reader(self.vocabulary, self.names, items).read(group)
-        return self._emit(self._read[group, items], then, other)
+        return self._read[group, items]
 
     def _emit(self, phrase: Phrase, then: int = END, other: int = END) -> int:
         return self._node(
@@ -183,8 +196,6 @@ class Compiler:
 
     def _slot(self, value: Any) -> int:
         if isinstance(value, int):
-            if abs(value) > MAX_NUMBER:
-                raise InputError(f"{value} is too large for an effect; the limit is {MAX_NUMBER}.")
             return value
         if isinstance(value, Phrase):
             return self._emit(value)

@@ -49,6 +49,17 @@ class Phrase(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Need:
+    """Words that stand for nothing unless something has come before them. Each list is of enum members."""
+
+    words: Sequence[Any]
+    reason: str  # shown when the need is not met
+    after: Sequence[Any] = ()  # the triggers, costs and effects that meet it from there on
+    inside: Sequence[Any] = ()  # the effects that meet it in their own slots and blocks
+    lost_inside: Sequence[Any] = ()  # the effects whose block is played at another moment
+
+
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     """Each mapping goes from a member of the game's own enum (from 1) to one pattern or several."""
 
@@ -58,6 +69,8 @@ class Vocabulary:
     costs: Patterns = field(default_factory=dict)
     terms: Mapping[str, Patterns] = field(default_factory=dict)
     words: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    needs: Sequence[Need] = ()
+    largest: int = 32_767  # number in a phrase; a node holds no more than this default
 
     @cached_property
     def groups(self) -> dict[str, dict[Any, Sequence[str]]]:
@@ -109,7 +122,7 @@ class Vocabulary:
         for items in levels[0]:
             fixed = [item for item in items if isinstance(item, Slot) and _is_number(item.kind)]
             read = tuple(item for item in items if item not in fixed)
-            forms.append(Form(int(op), read, preset | {item.field: int(item.kind) for item in fixed}))
+            forms.append(Form(op, read, preset | {item.field: int(item.kind) for item in fixed}))
         return forms
 
 
@@ -199,6 +212,10 @@ class Reader:
                 yield at + 1, self.items[at]
         elif kind == "number":
             if _is_number(word):
+                if abs(int(word)) > self.vocabulary.largest:
+                    raise InputError(
+                        f"{word} is too large for an effect; the limit is {self.vocabulary.largest:,}."
+                    )
                 yield at + 1, int(word)
             else:
                 self._missed(at, ["a whole number"])

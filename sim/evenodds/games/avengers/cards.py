@@ -1,11 +1,12 @@
 """Drawing S.H.I.E.L.D. and Villains cards, and finding whom they hit."""
 
 from enum import IntEnum, auto
+from typing import Any
 
-from evenodds.engine.compiling import kernel
+from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.games.avengers.locations import roll_hero_die, rolled_seat
-from evenodds.games.avengers.powers import can_react, first_from, threaten
+from evenodds.games.avengers.powers import can_react, first_from, threaten, would_hold
 from evenodds.games.avengers.state import (
     VILLAINS_DECK,
     AvengersRules,
@@ -19,8 +20,9 @@ from evenodds.games.avengers.state import (
 from evenodds.games.avengers.words import Effect, Trigger
 from evenodds.kit.agenda import PROGRAM, ask, pop, push
 from evenodds.kit.piles import put_on_bottom
-from evenodds.kit.programs import END
+from evenodds.kit.programs import END, Node
 from evenodds.kit.property.decks import turn_over
+from evenodds.kit.walking import SURE, walker
 
 
 class Hit(IntEnum):
@@ -30,18 +32,40 @@ class Hit(IntEnum):
     SUFFER = auto()
 
 
+@inline
+def chance_with(
+    s: AvengersState, rules: AvengersRules, mind: Any, seat: int, power: int, condition: int
+) -> int:
+    """For a walk whose context is the power that the seat would have by then."""
+    return SURE * int(would_hold(s, rules, (seat, power), condition))
+
+
+@inline
+def power_after(power: int, node: Node) -> int:
+    if node.op == Effect.LOSE:
+        return max(power - node.a, 0)
+    return power + node.a if node.op == Effect.COLLECT else power
+
+
+@inline
+def _costs(
+    s: AvengersState, rules: AvengersRules, mind: int, seat: int, power: int, at: int
+) -> tuple[int, int]:
+    node = rules.nodes[at]
+    costs = (
+        (node.op == Effect.LOSE and power > 0)
+        or (node.op == Effect.LOSE_LOCATIONS and s.deeds.held[seat] != 0)
+        or node.op == Effect.GO_TO_JAIL
+    )
+    return int(costs), power_after(power, node)
+
+
+_count_costs = walker(lambda _: _costs, chance_with, enough=1, unread=1)
+
+
 @kernel
 def would_cost(s: AvengersState, rules: AvengersRules, seat: int, program: int) -> bool:
-    while program != END:
-        node = rules.nodes[program]
-        if (
-            (node.op == Effect.LOSE and s.power[seat] > 0)
-            or (node.op == Effect.LOSE_LOCATIONS and s.deeds.held[seat] != 0)
-            or node.op == Effect.GO_TO_JAIL
-        ):
-            return True
-        program = node.next
-    return False
+    return _count_costs(s, rules, 0, seat, s.power[seat], program, END)[0] > 0
 
 
 @kernel

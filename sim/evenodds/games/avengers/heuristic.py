@@ -7,6 +7,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import lowest_bit
 from evenodds.engine.records import I32, Vec
 from evenodds.engine.strategy import Mind, NoScratch, parameter
+from evenodds.games.avengers.cards import chance_with, power_after
 from evenodds.games.avengers.locations import can_save, score
 from evenodds.games.avengers.state import (
     DIE_SIDES,
@@ -23,8 +24,9 @@ from evenodds.games.avengers.values import income, saving, visiting, weighed
 from evenodds.games.avengers.words import Effect
 from evenodds.kit.agenda import current
 from evenodds.kit.choosing import best_by
-from evenodds.kit.programs import END
+from evenodds.kit.programs import END, Node
 from evenodds.kit.property.board import MAX_SPACES, wrapped
+from evenodds.kit.walking import walker
 
 NEVER = -1 << 30
 
@@ -55,41 +57,27 @@ def _landing(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, s
     return visiting(s, rules, seat, s.mover, space, mind.arrivals[space] + steps * mind.stride)
 
 
-@kernel
+@inline
+def _effect_gain(
+    s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, power: int, at: int
+) -> tuple[int, int]:
+    """Of an effect that befalls only the seat. The context is its power."""
+    node = rules.nodes[at]
+    after = power_after(power, node)
+    if node.op == Effect.GO_TO_JAIL:
+        return -mind.jail - rules.jail_fee, after
+    if node.op == Effect.LOSE_LOCATIONS and s.deeds.held[seat]:
+        return -node.a * (rules.marker_bonus + income(s, rules, seat, lowest_bit(s.deeds.held[seat]))), after
+    return after - power, after
+
+
+_own_gain = walker(lambda _: _effect_gain, chance_with)
+
+
+@inline
 def _harm(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
     """What a program that hits the seat costs it."""
-    harm = 0
-    while program != END:
-        node = rules.nodes[program]
-        if node.op == Effect.LOSE:
-            harm += min(node.a, s.power[seat])
-        elif node.op == Effect.COLLECT:
-            harm -= node.a
-        elif node.op == Effect.GO_TO_JAIL:
-            harm += mind.jail + rules.jail_fee
-        elif node.op == Effect.LOSE_LOCATIONS and s.deeds.held[seat]:
-            harm += node.a * (rules.marker_bonus + income(s, rules, seat, lowest_bit(s.deeds.held[seat])))
-        program = node.next
-    return harm
-
-
-@kernel
-def _program_worth(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
-    worth = -_harm(s, rules, mind, seat, program)
-    while program != END:
-        node = rules.nodes[program]
-        if node.op == Effect.HIT:
-            for victim in range(rules.players):
-                harm = (
-                    _harm(s, rules, mind, victim, node.b) * min(node.a, rules.hero_count) // rules.hero_count
-                )
-                worth -= weighed(rules, seat, victim, harm)
-        elif node.op == Effect.TAKE:
-            worth += node.a
-        elif node.op in (Effect.SAVE_FREE, Effect.REACTIVATE, Effect.ADVANCE_TO, Effect.ADVANCE_TO_UNSAVED):
-            worth += mind.shield_card
-        program = node.next
-    return worth
+    return -_own_gain(s, rules, mind, seat, s.power[seat], program, END)[0]
 
 
 @kernel
@@ -161,45 +149,71 @@ def _keeping(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int) -
     return worth if s.uses[seat] <= 1 else worth // s.uses[seat]
 
 
-@inline
-def _power_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
-    """What using the power now gains, over keeping it. Re-rolls are by far the commonest."""
-    keep = _keeping(s, rules, mind, seat)
-    if rules.nodes[program].op != Effect.REROLL:
-        return _other_gain(s, rules, mind, seat, program, keep)
-    keep += mind.reroll_patience
-    return _reroll_gain(s, rules, mind, seat, keep) - keep
-
-
 @kernel
-def _other_gain(
-    s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int, keep: int
-) -> int:
-    node, gain = rules.nodes[program], 0
+def _special_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, node: Node) -> int:
+    """Of the effects that superpowers have. Any use is charged half of `keep`, and some of these more or less."""
+    gain, keep = 0, _keeping(s, rules, mind, seat)
+    if node.op == Effect.SWAP:  # the swap itself brings GO nearer
+        for other in range(rules.players if rules.swap_self else 0):  # one rival's gain is another's loss
+            gain = max(gain, (~s.jailed >> other & 1) * _swap_gain(s, rules, mind, seat, seat, other))
+        return gain
+    if node.op == Effect.DRAW_MORE:
+        return 1 + keep // 2
     if node.op == Effect.EXTRA_STEPS:
         rolled = s.first_die + s.second_die
         plain = _landing(s, rules, mind, seat, rolled)
         for steps in range(rolled + 1, rolled + node.a + 1):
             restored = (s.position[seat] + steps >= rules.size) & rules.extra_steps_restore
             gain = max(gain, _landing(s, rules, mind, seat, steps) - plain + keep * restored)
-    elif node.op == Effect.SWAP:
-        for other in range(rules.players if rules.swap_self else 0):  # one rival's gain is another's loss
-            gain = max(gain, (~s.jailed >> other & 1) * _swap_gain(s, rules, mind, seat, seat, other))
-        keep //= 2  # the swap itself brings GO nearer
-    elif node.op == Effect.DRAW_MORE:
-        return 1
-    elif node.op != Effect.CANCEL:
-        gain = _program_worth(s, rules, mind, seat, program)
-        keep //= 2
+    elif node.op == Effect.REROLL:
+        gain = _reroll_gain(s, rules, mind, seat, keep + mind.reroll_patience) - mind.reroll_patience
     elif s.threat == Threat.CARD:
-        gain, keep = _harm(s, rules, mind, seat, s.at_stake), keep // 2
+        return _harm(s, rules, mind, seat, s.at_stake)
     elif s.threat == Threat.PAYMENT:
         gain = s.at_stake + s.at_stake // 2
     elif s.threat == Threat.SWAP:
         gain = (s.position[seat] - s.at_stake) * mind.stride
     else:
         gain = -_reroll_gain(s, rules, mind, seat, NEVER)
-    return gain - keep
+    return gain - (keep - keep // 2)
+
+
+@kernel
+def _effect_worth(
+    s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, power: int, at: int
+) -> tuple[int, int]:
+    node, worth = rules.nodes[at], 0
+    if Effect.SWAP <= node.op <= Effect.CANCEL:
+        worth = _special_gain(s, rules, mind, seat, node)
+    elif node.op == Effect.HIT:
+        for victim in range(rules.players):
+            harm = _harm(s, rules, mind, victim, node.b) * min(node.a, rules.hero_count) // rules.hero_count
+            worth -= weighed(rules, seat, victim, harm)
+    elif node.op == Effect.TAKE:
+        worth = node.a
+    elif node.op in (Effect.SAVE_FREE, Effect.REACTIVATE, Effect.ADVANCE_TO, Effect.ADVANCE_TO_UNSAVED):
+        worth = mind.shield_card
+    else:
+        worth, power = _effect_gain(s, rules, mind, seat, power, at)
+    return worth, power
+
+
+_walk = walker(lambda _: _effect_worth, chance_with)
+
+
+@inline
+def _program_worth(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
+    return _walk(s, rules, mind, seat, s.power[seat], program, END)[0]
+
+
+@inline
+def _power_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
+    """What using the power now gains, over keeping it. A plain re-roll is by far the commonest."""
+    keep, node = _keeping(s, rules, mind, seat), rules.nodes[program]
+    if (node.op != Effect.REROLL) | (node.next != END):
+        return _program_worth(s, rules, mind, seat, program) - keep // 2
+    keep += mind.reroll_patience
+    return _reroll_gain(s, rules, mind, seat, keep) - keep
 
 
 @inline

@@ -13,12 +13,17 @@ EVERYONE = 0x3F
 
 
 @kernel
-def _test(s: AvengersState, rules: AvengersRules, frame: Task, node: Node) -> bool:
-    has = s.power[frame.seat] if node.op == Test.POWER_AT_LEAST else count_bits(s.deeds.held[frame.seat])
-    return has >= node.a
+def _test(s: AvengersState, rules: AvengersRules, hero: tuple[int, int], node: Node) -> bool:
+    seat, power = hero
+    return (power if node.op == Test.POWER_AT_LEAST else count_bits(s.deeds.held[seat])) >= node.a
 
 
-holds = condition_reader(_test)
+would_hold = condition_reader(_test)
+
+
+@inline
+def holds(s: AvengersState, rules: AvengersRules, frame: Task, condition: int) -> bool:
+    return would_hold(s, rules, (frame.seat, s.power[frame.seat]), condition)
 
 
 @inline

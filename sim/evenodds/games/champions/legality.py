@@ -1,6 +1,6 @@
 """What can be done: possible effects, usable abilities and playable cards."""
 
-from evenodds.engine.compiling import kernel
+from evenodds.engine.compiling import inline, kernel
 from evenodds.games.champions.phrases import holds
 from evenodds.games.champions.reading import (
     face_of,
@@ -18,6 +18,7 @@ from evenodds.games.champions.terms import (
     Trigger,
 )
 from evenodds.kit.programs import END, Ability, Control, Node, listens
+from evenodds.kit.walking import finder
 
 
 @kernel
@@ -45,24 +46,13 @@ def possible(s: ChampionsState, rules: ChampionsRules, scope: int, at: int) -> b
     return doable(s, rules, scope, effect)
 
 
-@kernel
-def does_something(s: ChampionsState, rules: ChampionsRules, scope: int, at: int) -> bool:
-    """Whether any part of a program can take effect."""
-    while at != END:
-        node = rules.nodes[at]
-        if node.op == Control.IF:
-            at = node.next if holds(s, rules, scope, node.a) else node.other
-            continue
-        if node.op == Control.EITHER:
-            branch = node.a
-            while branch != END:
-                if possible(s, rules, scope, rules.nodes[branch].next):
-                    return True
-                branch = rules.nodes[branch].other
-        elif possible(s, rules, scope, at):
-            return True
-        at = node.next
-    return False
+_finds_possible = finder(possible, holds)
+
+
+@inline
+def does_something(s: ChampionsState, rules: ChampionsRules, scope: int, at: int, stop: int = END) -> bool:
+    """Whether any part of a program can take effect. One that says "nothing" is meant as a blank."""
+    return rules.nodes[at].op == Control.NOTHING or _finds_possible(s, rules, scope, at, stop)
 
 
 @kernel

@@ -18,7 +18,8 @@ from evenodds.games.champions.terms import Do, Kind, Label, Mode, Stat, Target, 
 from evenodds.games.champions.vocabulary import VOCABULARY
 from evenodds.kit.compiler import Compiler
 from evenodds.kit.grammar import lines
-from evenodds.kit.programs import END, Ability, Control, Node, Script
+from evenodds.kit.programs import Ability, Control, Node, Script
+from evenodds.kit.walking import steps_of
 
 LABELS: dict[int, int] = {Do.ATTACK: Label.ATTACK, Do.THWART: Label.THWART, Do.DEFEND: Label.DEFENSE}
 LASTING = (Do.MODIFY, Do.GRANT, Do.GRANT_TRAIT)
@@ -82,10 +83,7 @@ def _is_timed(trigger: int) -> bool:
 
 def _flaw(nodes: Vec[Node], kind: int, ability: Ability, effects: Sequence[Node]) -> str | None:
     """What the grammar allows and the rules cannot play."""
-    chain, at, trigger = [], ability.effect, ability.trigger
-    while at != END:
-        chain.append(nodes[at])
-        at = nodes[at].next
+    chain, trigger = list(steps_of(nodes, ability.effect, {})), ability.trigger
     if trigger == Trigger.CONSTANT:
         if ability.cost or any(each.op not in LASTING or each.d for each in chain):
             return 'a constant ability has no cost, and only effects with "gets" or "gains" and no "until".'
@@ -140,7 +138,6 @@ class Librarian:
             if _is_timed(trigger) and (text.kind == Kind.EVENT or mode == Mode.FROM_HAND):
                 face.hand_triggers |= 1 << trigger
             if trigger == Trigger.CONSTANT:
-                face.sweeps |= 1 << (not rules.early[index])
                 face.watches |= _watched(line, self.side_schemes)
             elif trigger == Trigger.ACTION:
                 face.action = face.action or index

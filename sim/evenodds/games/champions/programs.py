@@ -5,12 +5,12 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log
 from evenodds.games.champions.abilities import check_label, is_repeat
 from evenodds.games.champions.effects import on_event, on_game
-from evenodds.games.champions.legality import possible, seek_target
+from evenodds.games.champions.legality import does_something, possible, seek_target
 from evenodds.games.champions.phrases import holds, how_much
-from evenodds.games.champions.scopes import DONE, FINAL_STEP, mark_of, seat_of, with_it
+from evenodds.games.champions.scopes import DONE, FINAL_STEP, mark_of, seat_of, source_of, with_it
 from evenodds.games.champions.state import CARDS, NONE, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.tasks import begin, here
-from evenodds.games.champions.terms import Choice, Do, Mark, Target
+from evenodds.games.champions.terms import PLAYER_CARD, Choice, Do, Mark, Target
 from evenodds.games.champions.zones import random_below
 from evenodds.kit.agenda import ask, pop
 from evenodds.kit.programs import END, Node, branch_lister, program_runner
@@ -145,6 +145,9 @@ def _holds(s: ChampionsState, rules: ChampionsRules, task: Task, condition: int)
 
 @inline
 def _possible(s: ChampionsState, rules: ChampionsRules, task: Task, at: int) -> bool:
+    """A player card's option needs any part that can resolve, and an encounter card's its first."""
+    if s.board.cards[source_of(task.scope)].kind & PLAYER_CARD:
+        return does_something(s, rules, task.scope, at, rules.nodes[task.at].b)
     return possible(s, rules, task.scope, at)
 
 

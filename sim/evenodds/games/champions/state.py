@@ -66,7 +66,6 @@ class Face:
     doubles: I8  # the aspect for which its resources count twice
     max_in_play: I8  # for each player, or each host
     deck_limit: I8
-    sweeps: I8  # a bit for early constants, and one for the others
     watches: I8  # the Watch bits of its constants
     signature: Flag
     for_allies: Flag

@@ -16,7 +16,7 @@ from evenodds.kit.property.offers import space_names
 
 BUILDINGS = ("no house", "1 house", "2 houses", "3 houses", "4 houses", "a hotel")
 SAME_NAME = (
-    "dice_sides", "jail_fine", "jail_tries", "doubles_to_jail", "houses", "hotels", "interest",
+    "dice_sides", "jail_fine", "jail_tries", "doubles_to_jail", "houses", "hotels",
     "start_money", "seat_bonus", "money", "building", "mortgages", "trades", "auctions",
 )  # fmt: skip
 

@@ -42,7 +42,7 @@ def _move_by_card(
 
 
 @kernel
-def _repairs(s: ClassicState, seat: int, per_house: int, per_hotel: int) -> int:
+def repairs(s: ClassicState, seat: int, per_house: int, per_hotel: int) -> int:
     held = s.deeds.held[seat]
     cost, left = per_hotel * count_bits(held & s.with_hotel), held & s.built & ~s.with_hotel
     while left:
@@ -66,7 +66,7 @@ def _perform(s: ClassicState, rules: ClassicRules, frame: Task, at: int, log: Lo
             rules,
             seat,
             BANK,
-            amount if effect == Effect.PAY else _repairs(s, seat, node.a, node.b),
+            amount if effect == Effect.PAY else repairs(s, seat, node.a, node.b),
             NO_SPACE,
             log,
         )

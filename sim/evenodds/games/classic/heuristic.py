@@ -1,16 +1,20 @@
 """A practised player: it buys, builds to three houses fast, trades for groups, and sits out the late game in jail."""
 
-from evenodds.engine.choices import Legal, first, kind_of, second, third
+from evenodds.engine.choices import OPTION, Legal, first, kind_of, second, third
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.records import I32
 from evenodds.engine.strategy import Mind, NoScratch, parameter
+from evenodds.games.classic.effects import repairs
 from evenodds.games.classic.estate import lifting_cost, net_worth
 from evenodds.games.classic.state import Choice, ClassicRules, ClassicState, Work
+from evenodds.games.classic.words import Effect
 from evenodds.kit.agenda import current
 from evenodds.kit.choosing import best_by
+from evenodds.kit.programs import END
 from evenodds.kit.property.holdings import holds_all
 from evenodds.kit.property.offers import NO_SPACE
+from evenodds.kit.walking import no_conditions, walker
 
 BEST_LEVEL = 3  # where a street's rent has risen most for its cost
 URGENT, USEFUL, IDLE = 1 << 30, 1 << 20, 1 << 10
@@ -176,6 +180,28 @@ def _manage(s: ClassicState, rules: ClassicRules, legal: Legal, mind: Weights) -
     return _borrow(s, rules, legal, needed - spare) if (highest == 0) & (needed > max(spare, 0)) else best
 
 
+@kernel
+def _effect_worth(
+    s: ClassicState, rules: ClassicRules, mind: Weights, seat: int, context: int, at: int
+) -> tuple[int, int]:
+    """The money that a card's effect brings. Of a move, only the salary counts."""
+    node, rivals, worth = rules.nodes[at], count_bits(s.solvent) - 1, 0
+    if node.op == Effect.COLLECT or node.op == Effect.COLLECT_FROM_EACH:
+        worth = node.a * (1 if node.op == Effect.COLLECT else rivals)
+    elif node.op == Effect.PAY or node.op == Effect.PAY_EACH:
+        worth = -node.a * (1 if node.op == Effect.PAY else rivals)
+    elif node.op == Effect.REPAIRS:
+        worth = -repairs(s, seat, node.a, node.b)
+    elif node.op == Effect.GO_TO_JAIL or node.op == Effect.LEAVE_JAIL:
+        worth = rules.jail_fine if node.op == Effect.LEAVE_JAIL else -rules.jail_fine
+    elif node.op == Effect.ADVANCE_TO:
+        worth = rules.salary * (node.a <= s.position[seat])
+    return worth, context
+
+
+_walk = walker(lambda _: _effect_worth, no_conditions)
+
+
 @inline
 def _worth(s: ClassicState, rules: ClassicRules, mind: Weights, choice: int) -> int:
     seat, kind, space = s.seat, kind_of(choice), first(choice)
@@ -190,7 +216,7 @@ def _worth(s: ClassicState, rules: ClassicRules, mind: Weights, choice: int) -> 
     if kind == Choice.SELL_BUILDING:
         place, level = rules.spaces[space], s.level[space]
         return -USEFUL - 100 * (place.rents[level] - place.rents[level - 1]) // max(place.house_cost, 1)
-    return 0
+    return _walk(s, rules, mind, seat, 0, rules.nodes[first(choice)].next, END)[0] if kind == OPTION else 0
 
 
 _best = best_by(_worth)

@@ -121,7 +121,6 @@ class ClassicRules(Rules):
     jail_fine: I16
     houses: I16
     hotels: I16
-    interest: I16
     top_rent: I16  # the highest that is printed
     start_money: I32
     seat_bonus: I32

@@ -6,7 +6,7 @@ from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import lowest_bit
 from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_use
-from evenodds.games.crisis_protocol.prospects import possible
+from evenodds.games.crisis_protocol.prospects import any_possible, possible
 from evenodds.games.crisis_protocol.reading import fits_filters, holds, is_marked, matching
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, card_of, cast, role
 from evenodds.games.crisis_protocol.state import (
@@ -260,7 +260,7 @@ def advance_trigger(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> Non
                 return
         else:
             scene = staged(s, rules, listener, frame.scene, holder)
-            if _applies(s, rules, listener, scene) and possible(s, rules, scene, ability.effect):
+            if _applies(s, rules, listener, scene) and any_possible(s, rules, scene, ability.effect, END):
                 _take_effect(s, rules, listener, scene, log)
                 return
     pop(s)

@@ -1,9 +1,7 @@
 """What the heuristic thinks an effect is worth to a seat. It reads programs, so it can play new cards."""
 
-from collections.abc import Callable
-
 from evenodds.engine.choices import first, kind_of, second, third
-from evenodds.engine.compiling import kernel
+from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.games.crisis_protocol.attacks import struck
 from evenodds.games.crisis_protocol.battlefield import in_cover
@@ -60,12 +58,12 @@ from evenodds.games.crisis_protocol.state import (
 from evenodds.games.crisis_protocol.surveying import NO_TOKEN, fight_at, survey
 from evenodds.games.crisis_protocol.vitals import open_to
 from evenodds.games.crisis_protocol.words import Amount, Effect, Test, Until
-from evenodds.kit.programs import END, Control, Node
+from evenodds.kit.programs import END, Node
 from evenodds.kit.sets import has
+from evenodds.kit.walking import SURE, Walk, Worth, walker
 
 # The worth of each condition, in tenths of a damage: bleed, hex, incinerate, and so on as in `Condition`.
 CONDITIONS = (16, 8, 10, 6, 8, 6, 12, 8, 28, 10)
-Appraiser = Callable[[Battle, CrisisRules, Weights, Thoughts, int, int, int], int]
 
 
 @kernel
@@ -304,79 +302,60 @@ def _effect_worth(
     return favour(s, piece, seat) * _piece_worth(s, rules, mind, scratch, scene, node, piece)
 
 
-def _one_level_deeper(inner: Appraiser) -> Appraiser:
-    """Kernels cannot recurse, so each level of nested effects has an appraiser of its own."""
-
-    @kernel
-    def choice_worth(
-        s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, scene: int, at: int, seat: int
-    ) -> int:
-        node = rules.nodes[at]
-        if node.op == Effect.SPEND:
-            payer = who(s, scene, node.a)
-            if not stands(s, payer) or s.pieces[payer].seat != seat:
-                return mind.power
-            paid = min(max(node.c, node.d), s.pieces[payer].power)
-            gain = inner(s, rules, mind, scratch, cast(scene, Role.PAID, paid), node.b, seat)
-            return max(gain - paid * power_worth(s, rules, mind, payer), 0) if paid >= node.c else 0
-        part = Role.TERRAIN if node.op == Effect.CHOOSE_TERRAIN else Role.IT
-        if node.op == Effect.CHOOSE_TERRAIN:
-            options = matching_terrain(s, rules, scene, node.a)
-        else:
-            options = (
-                matching(s, rules, scene, node.a)
-                if node.op == Effect.EACH
-                else candidates(s, rules, scene, node)
-            )
-        total, best, number = 0, -10 * POINT if options else 0, count_bits(options)
-        while options:
-            worth = inner(s, rules, mind, scratch, cast(scene, part, lowest_bit(options)), node.b, seat)
-            total, best = total + worth, max(best, worth)
-            options &= options - 1
-        if node.op == Effect.CHOOSE and node.c != END:
-            return best * min(amount(s, rules, scene, node.c), number)
-        return total if node.op == Effect.EACH else best
-
-    @kernel
-    def program_worth(
-        s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, scene: int, at: int, seat: int
-    ) -> int:
-        total, doubtful_until = 0, NONE
-        while at > END:
-            node, worth = rules.nodes[at], 0
-            if at == doubtful_until:
-                doubtful_until = NONE
-            if node.op == Control.IF:
-                by_dice = rules.nodes[node.a].op in (Test.EXCEEDS, Test.LAST_ROLL)
-                doubtful_until = node.b if by_dice else doubtful_until
-                at = node.next if by_dice or holds(s, rules, scene, node.a) else node.other
-                continue
-            if node.op == Control.EITHER:
-                branch, worth = node.a, -10 * POINT
-                while branch != END:
-                    worth = max(worth, inner(s, rules, mind, scratch, scene, rules.nodes[branch].next, seat))
-                    branch = rules.nodes[branch].other
-                return total + worth  # each branch runs on to the end of the program
-            if Effect.CHOOSE <= node.op <= Effect.SPEND and node.op != Effect.EACH_CONTROLLED:
-                worth = choice_worth(s, rules, mind, scratch, scene, at, seat)
-            else:
-                worth = _effect_worth(s, rules, mind, scratch, scene, at, seat)
-            total += worth if doubtful_until == NONE else worth // 2
-            at = node.next
-        return total
-
-    return program_worth
+@kernel
+def _chance(
+    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, scene: int, condition: int
+) -> int:
+    by_dice = rules.nodes[condition].op in (Test.EXCEEDS, Test.LAST_ROLL)
+    return SURE // 2 if by_dice else SURE * int(holds(s, rules, scene, condition))
 
 
 @kernel
-def _flat_worth(
-    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, scene: int, at: int, seat: int
+def _options(s: Battle, rules: CrisisRules, scene: int, node: Node) -> int:
+    if node.op == Effect.CHOOSE_TERRAIN:
+        return matching_terrain(s, rules, scene, node.a)
+    return matching(s, rules, scene, node.a) if node.op == Effect.EACH else candidates(s, rules, scene, node)
+
+
+def _step_worth(inner: Walk) -> Worth:
+    @kernel
+    def step_worth(
+        s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, scene: int, at: int
+    ) -> tuple[int, int]:
+        node = rules.nodes[at]
+        if node.op > Effect.SPEND or node.op == Effect.EACH_CONTROLLED:
+            return _effect_worth(s, rules, mind, scratch, scene, at, s.seat), scene
+        if node.op == Effect.SPEND:
+            payer = who(s, scene, node.a)
+            if not stands(s, payer) or s.pieces[payer].seat != s.seat:
+                return mind.power, scene
+            paid = min(max(node.c, node.d), s.pieces[payer].power)
+            gain, _ = inner(s, rules, mind, scratch, cast(scene, Role.PAID, paid), node.b, END)
+            unpaid, _ = inner(s, rules, mind, scratch, scene, node.e, END)
+            gain -= paid * power_worth(s, rules, mind, payer)
+            return max(gain, unpaid) if paid >= node.c else unpaid, scene
+        part, options = (
+            Role.TERRAIN if node.op == Effect.CHOOSE_TERRAIN else Role.IT,
+            _options(s, rules, scene, node),
+        )
+        total, best, number = 0, -10 * POINT if options else 0, count_bits(options)
+        while options:
+            worth, _ = inner(s, rules, mind, scratch, cast(scene, part, lowest_bit(options)), node.b, END)
+            total, best = total + worth, max(best, worth)
+            options &= options - 1
+        if node.op == Effect.CHOOSE and node.c != END:
+            best *= min(amount(s, rules, scene, node.c), number)
+        return total if node.op == Effect.EACH else best, scene
+
+    return step_worth
+
+
+_walk = walker(_step_worth, _chance)
+
+
+@inline
+def program_worth(
+    s: Battle, rules: CrisisRules, mind: Weights, scratch: Thoughts, scene: int, at: int
 ) -> int:
-    total = 0
-    while at > END:
-        total += _effect_worth(s, rules, mind, scratch, scene, at, seat)
-        at = rules.nodes[at].next
-    return total
-
-
-program_worth = _one_level_deeper(_one_level_deeper(_flat_worth))
+    """To the seat that is deciding."""
+    return _walk(s, rules, mind, scratch, scene, at, END)[0]

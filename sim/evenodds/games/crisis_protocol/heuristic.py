@@ -52,9 +52,7 @@ def _use_gain(
     if is_tactic(rules, listener):
         cost += mind.saving * max(rules.last_round - s.rounds - 1, 0) // 3
     scratch.guess = 1
-    return (
-        program_worth(s, rules, mind, scratch, scene, rules.abilities[listener.ability].effect, s.seat) - cost
-    )
+    return program_worth(s, rules, mind, scratch, scene, rules.abilities[listener.ability].effect) - cost
 
 
 @kernel
@@ -85,7 +83,7 @@ def _interaction_gain(
     scene, effect = interaction(s, rules, piece, token)
     scratch.guess = 1
     cost = interact_cost(s, rules, piece, token) * power_worth(s, rules, mind, piece)
-    return program_worth(s, rules, mind, scratch, scene, effect, s.seat) - cost
+    return program_worth(s, rules, mind, scratch, scene, effect) - cost
 
 
 @kernel
@@ -192,7 +190,7 @@ def _effect_score(
     else:
         at = node.e if frame.kind == Task.SPEND else END
     scratch.guess = 1
-    return program_worth(s, rules, mind, scratch, scene, at, s.seat) - cost
+    return program_worth(s, rules, mind, scratch, scene, at) - cost
 
 
 @kernel

@@ -32,6 +32,7 @@ from evenodds.games.crisis_protocol.state import (
 from evenodds.games.crisis_protocol.words import Amount, Condition, Effect, Trigger
 from evenodds.kit.programs import END
 from evenodds.kit.sets import has
+from evenodds.kit.walking import steps_of
 
 POINT = 100
 NEVER = -1_000_000
@@ -162,12 +163,13 @@ def _study_attack(rules: CrisisRules, mind: Weights, card: Card, weapon: Weapon)
     dice, builds, powers, others = card.strength, False, False, 0
     for index in range(card.script.first, card.script.end):
         ability = rules.abilities[index]
-        node = rules.nodes[ability.effect]
+        steps = steps_of(rules.nodes, ability.effect, {})
+        gains = [rules.nodes[node.b].op for node in steps if node.op == Effect.GAIN_POWER]
         if ability.trigger <= Trigger.MODIFY_OPPOSING:
             dice += 1
-        elif node.op != Effect.GAIN_POWER or ability.condition != END:
+        elif not gains or ability.condition != END:
             others += 1 if ability.condition != END else 2
-        elif rules.nodes[node.b].op == Amount.DEALT:
+        elif Amount.DEALT in gains:
             builds = True
         else:
             powers = True

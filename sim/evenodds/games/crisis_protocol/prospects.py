@@ -17,6 +17,7 @@ from evenodds.games.crisis_protocol.movement import can_be_moved
 from evenodds.games.crisis_protocol.objectives import can_carry
 from evenodds.games.crisis_protocol.reading import (
     amount,
+    holds,
     listed,
     matching,
     matching_terrain,
@@ -27,9 +28,10 @@ from evenodds.games.crisis_protocol.scene import Role, cast, role
 from evenodds.games.crisis_protocol.state import Battle, Task, stamina_left, stands, team
 from evenodds.games.crisis_protocol.triggers import keeps
 from evenodds.games.crisis_protocol.vitals import open_to
-from evenodds.games.crisis_protocol.words import Effect, Face, Who
+from evenodds.games.crisis_protocol.words import Amount, Effect, Face, Who
 from evenodds.kit.programs import END, Control, Node
 from evenodds.kit.sets import has
+from evenodds.kit.walking import finder
 
 # The effects whose first slot is a character, which must be standing.
 ON_A_PIECE = sum(
@@ -186,3 +188,15 @@ def possible(s: Battle, rules: CrisisRules, scene: int, at: int) -> bool:
             return True
         branch = rules.nodes[branch].other
     return False
+
+
+@kernel
+def _stands_alone(s: Battle, rules: CrisisRules, scene: int, at: int) -> bool:
+    """Whether an effect could do anything if those before it did not."""
+    node = rules.nodes[at]
+    echoes = Effect.GAIN_POWER <= node.op <= Effect.HEAL and rules.nodes[node.b].op == Amount.THAT_MANY
+    return not echoes and effect_possible(s, rules, scene, at)
+
+
+# A compulsory ability resolves if any of its effects can.
+any_possible = finder(_stands_alone, holds)

@@ -18,12 +18,23 @@ from evenodds.kit.sets import offer_each
 
 
 @kernel
-def _targets(s: RivalsState, rules: RivalsRules, seat: int, effect: int) -> int:
+def targets_of(s: RivalsState, rules: RivalsRules, seat: int, effect: int) -> int:
     """Only an eviction reaches into a full set."""
+    if effect == Effect.CLAIM:
+        return s.deeds.unowned if has_house(s, rules, seat) else 0
     if effect == Effect.FREE:
         return s.deeds.held[rival(seat)]
     able = has_house(s, rules, seat) if effect == Effect.STEAL else loose(s, rules, seat) != 0
     return loose(s, rules, rival(seat)) if able else 0
+
+
+@kernel
+def _why_not(s: RivalsState, rules: RivalsRules, seat: int, effect: int) -> int:
+    """The event that tells why a card has no property to act on."""
+    if effect in (Effect.STEAL, Effect.CLAIM) and not has_house(s, rules, seat):
+        return Event.NO_HOUSE
+    both_hold = s.deeds.held[rival(seat)] != 0 and (effect == Effect.STEAL or s.deeds.held[seat] != 0)
+    return Event.SETS_ARE_SAFE if both_hold and effect != Effect.CLAIM else Event.NO_PROPERTY
 
 
 @kernel
@@ -47,17 +58,15 @@ def _perform(s: RivalsState, rules: RivalsRules, frame: Task, at: int, log: Log)
         s.rent = min(s.rent * amount, 2**31 - 1)
     elif effect == Effect.CANCEL:
         s.cancelled = True
-    elif effect == Effect.CLAIM:
-        if s.deeds.unowned and has_house(s, rules, seat):
-            push(s, Work.PICK_UNOWNED, seat)
-            ask(s, seat)
     elif effect == Effect.COLLECT_FROM_RIVAL:
         hostile = push(s, Work.HOSTILE, seat)
         hostile.effect, hostile.amount = effect, amount
         contest(s, rival(seat))
-    elif _targets(s, rules, seat, effect):
-        push(s, Work.HOSTILE, seat).effect = effect
+    elif targets_of(s, rules, seat, effect):
+        push(s, Work.PICK_UNOWNED if effect == Effect.CLAIM else Work.HOSTILE, seat).effect = effect
         ask(s, seat)
+    else:
+        emit(log, _why_not(s, rules, seat, effect), seat)
 
 
 run_program = program_runner(always, _perform)
@@ -66,7 +75,7 @@ offer_branches = branch_lister(every_branch)
 
 @kernel
 def offer_targets(s: RivalsState, rules: RivalsRules, hostile: Task, legal: Legal) -> None:
-    targets = _targets(s, rules, hostile.seat, hostile.effect)
+    targets = targets_of(s, rules, hostile.seat, hostile.effect)
     if hostile.effect != Effect.SWAP:
         offer_each(legal, Choice.TARGET, targets, NO_SPACE)
         return

@@ -38,6 +38,9 @@ NARRATION = {
     Event.SELLS: "  {seat} sells {a:space} to the bank for {b}.",
     Event.TAKES: "  {seat} takes {a:space}.",
     Event.FREES: "  {seat} clears the rival's house off {a:space}.",
+    Event.SETS_ARE_SAFE: "  Nothing happens: a property in a full set cannot be stolen or swapped.",
+    Event.NO_PROPERTY: "  Nothing happens: there is no such property.",
+    Event.NO_HOUSE: "  Nothing happens: {seat} has no house left.",
     Event.BROKE: "  {seat} has neither money nor property.",
 }
 

@@ -1,18 +1,21 @@
 """A practised player. It prices a property by the rent that it will bring, and saves its cards for large rents."""
 
-from evenodds.engine.choices import Legal, choice_of, first, kind_of, second, third
+from evenodds.engine.choices import OPTION, Legal, choice_of, first, kind_of, second, third
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.records import I32
 from evenodds.engine.strategy import Mind, NoScratch, parameter
+from evenodds.games.rivals.effects import targets_of
 from evenodds.games.rivals.money import MOST_BIDS, rival
 from evenodds.games.rivals.rent import Rent
 from evenodds.games.rivals.state import CHANCE, COMMUNITY_CHEST, Choice, RivalsRules, RivalsState, Work
 from evenodds.games.rivals.words import Effect
 from evenodds.kit.agenda import current
 from evenodds.kit.choosing import best_by
+from evenodds.kit.programs import END
 from evenodds.kit.property.holdings import holds_all
 from evenodds.kit.property.offers import NO_SPACE
+from evenodds.kit.walking import no_conditions, walker
 
 USUAL_HORIZON = 300
 UNWELCOME = -1 << 40
@@ -74,21 +77,45 @@ def _can_bargain(s: RivalsState, rules: RivalsRules, mind: Weights) -> bool:
 
 
 @kernel
-def _card_worth(s: RivalsState, rules: RivalsRules, mind: Weights, card: int) -> int:
+def _at_stake(s: RivalsState, rules: RivalsRules, mind: Weights) -> int:
+    """What a Just Say No would save, over keeping it."""
     depth = s.depth - 1
-    while s.frames[depth].kind not in (Work.RENT, Work.HOSTILE):
+    while depth and s.frames[depth].kind not in (Work.RENT, Work.HOSTILE):
         depth -= 1
-    frame, node = s.frames[depth], rules.nodes[rules.printed.program[card]]
-    if frame.kind == Work.HOSTILE:
-        taken = frame.effect != Effect.COLLECT_FROM_RIVAL
-        stake = (
-            _rent_added(rules, s.deeds.held[rival(frame.seat)], frame.space) * mind.horizon // 100
-            if taken
-            else frame.amount
-        )
-        return stake - 2 * mind.card_rent + 1
-    times = node.a if node.op == Effect.MULTIPLY_RENT else 1
-    return (_dear(s, mind, frame.seat, s.rent * times) // times - mind.card_rent + 1) * times
+    frame = s.frames[depth]
+    if frame.kind != Work.HOSTILE:
+        return _dear(s, mind, frame.seat, s.rent) - mind.card_rent + 1
+    taken = frame.effect != Effect.COLLECT_FROM_RIVAL
+    stake = (
+        _rent_added(rules, s.deeds.held[rival(frame.seat)], frame.space) * mind.horizon // 100
+        if taken
+        else frame.amount
+    )
+    return stake - 2 * mind.card_rent + 1
+
+
+@kernel
+def _effect_worth(
+    s: RivalsState, rules: RivalsRules, mind: Weights, seat: int, context: int, at: int
+) -> tuple[int, int]:
+    """In money. A property that is yet to be picked counts as the rent that is worth a card."""
+    effect, amount, worth = rules.nodes[at].op, rules.nodes[at].a, 0
+    if effect == Effect.MULTIPLY_RENT:
+        worth = (_dear(s, mind, rival(seat), s.rent * amount) // max(amount, 1) - mind.card_rent + 1) * amount
+    elif effect == Effect.SKIP_RENT:
+        worth = _dear(s, mind, seat, s.rent) - mind.card_rent + 1
+    elif effect == Effect.CANCEL:
+        worth = _at_stake(s, rules, mind)
+    elif effect == Effect.COLLECT or effect == Effect.COLLECT_FROM_RIVAL:
+        worth = amount + (effect == Effect.COLLECT_FROM_RIVAL) * amount * mind.spite // 100
+    elif effect == Effect.PAY or effect == Effect.PAY_RIVAL:
+        worth = -_dear(s, mind, seat, amount) - (effect == Effect.PAY_RIVAL) * amount * mind.spite // 100
+    elif Effect.STEAL <= effect <= Effect.FREE and targets_of(s, rules, seat, effect):
+        worth = mind.card_rent * mind.horizon // 100
+    return worth, context
+
+
+_walk = walker(lambda _: _effect_worth, no_conditions)
 
 
 @inline
@@ -128,7 +155,9 @@ def _worth(s: RivalsState, rules: RivalsRules, mind: Weights, choice: int) -> in
             return _rent_added(rules, s.deeds.held[rival(seat)], picked)
         return _gain(s, rules, mind, seat, second(choice), picked, 0)
     if kind == Choice.PLAY_CARD:
-        return 2 * _card_worth(s, rules, mind, picked) - 1
+        return 2 * _walk(s, rules, mind, seat, 0, rules.printed.program[picked], END)[0] - 1
+    if kind == OPTION:
+        return _walk(s, rules, mind, seat, 0, rules.nodes[picked].next, END)[0]
     return 0
 
 

@@ -98,6 +98,9 @@ class Event(IntEnum):
     FREES = auto()
     BROKE = auto()
     CARD_USED = auto()  # only counted
+    SETS_ARE_SAFE = auto()
+    NO_PROPERTY = auto()
+    NO_HOUSE = auto()
 
 
 class SpaceRules:

@@ -38,7 +38,7 @@ from evenodds.games.united.state import (
 )
 from evenodds.games.united.survey import first_target, ladders
 from evenodds.games.united.symbols import ATTACK, HEROIC, MOVE, WILD, first_of, held, one
-from evenodds.games.united.weighing import ability_worth, actions_in
+from evenodds.games.united.weighing import ability_worth, actions_in, imagine
 from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import When
 from evenodds.kit.agenda import current
@@ -63,7 +63,8 @@ def _play_worth(
     if not listens(script, When.PLAYED):
         worth, end = turn_worth(s, rules, mind, view, start, means, False)
         return worth + (mind.lasting if listens(script, When.ALWAYS) else 0), end
-    extra, flies = actions_in(s, rules, view.team, rules.abilities[script.first].effect)
+    imagined = imagine(view, hero, rules.seat_of[hero], start)
+    extra, flies = actions_in(s, rules, view.team, imagined, rules.abilities[script.first].effect)
     worth, end = turn_worth(s, rules, mind, view, start, means + extra, flies)
     if extra or flies:
         return worth, end
@@ -197,7 +198,7 @@ def _extra_action(
 ) -> int:
     """One of an effect's actions, planned together with what the turn still holds."""
     if frame.spot == NONE:
-        later, _ = actions_in(s, rules, view.team, parent(s).at)
+        later, _ = actions_in(s, rules, view.team, parent(s), parent(s).at)
         means = frame.symbols + later + acting_frame(s).symbols
         step, _, _ = _next_step(s, rules, mind, view, frame, means, False)
         if is_legal(legal, step):
@@ -214,7 +215,8 @@ def _with_special(
 ) -> int:
     """Use the special at the point of the plan where it does most, or take the step before that."""
     hero, here = frame.hero, s.heroes[frame.hero].at
-    extra, flies = actions_in(s, rules, view.team, rules.abilities[ability].effect)
+    imagined = imagine(view, hero, frame.seat, here)
+    extra, flies = actions_in(s, rules, view.team, imagined, rules.abilities[ability].effect)
     means = frame.symbols + spendable_tokens(s, frame) + extra
     step, _, end = _next_step(s, rules, mind, view, frame, means, flies)
     action = kind_of(step) - 1

@@ -27,11 +27,12 @@ from evenodds.games.united.survey import ending_worth
 from evenodds.games.united.symbols import one, total
 from evenodds.games.united.weighing import (
     SLIGHT,
-    ability_worth,
     actions_in,
     chain_worth,
     effect_worth,
+    imagine,
     plan_harm,
+    use_worth,
     wounds,
 )
 from evenodds.games.united.weights import Weights
@@ -51,7 +52,7 @@ def _place_worth(
     asker = parent(s)
     if asker.kind != PROGRAM:
         return -wounds(s, rules, view, heroes_in(s, rules, 1 << at), 1)  # where a BAM! is aimed
-    extra, flies = actions_in(s, rules, view.team, asker.at)
+    extra, flies = actions_in(s, rules, view.team, asker, asker.at)
     if flies or frame.target:
         acting = acting_frame(s)
         worth, _ = turn_worth(
@@ -192,7 +193,10 @@ def _reaction_worth(s: UnitedState, rules: UnitedRules, mind: Weights, view: Out
     """A Super Villain plays each card when it first can."""
     if frame.hero == NONE:
         return -SLIGHT
-    return ability_worth(s, rules, mind, view, frame.amount, frame.hero, frame.here)
+    imagined = imagine(view, frame.hero, frame.seat, frame.here)
+    imagined.subject, imagined.spot, imagined.source = frame.subject, frame.spot, frame.source
+    imagined.amount = s.frames[frame.source].amount
+    return use_worth(s, rules, mind, view, frame.amount)
 
 
 @kernel

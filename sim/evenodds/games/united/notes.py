@@ -24,7 +24,8 @@ from evenodds.games.united.state import (
 from evenodds.games.united.symbols import KINDS, count_letters, counts_of
 from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import Do, Term, When
-from evenodds.kit.programs import END, Control, Script
+from evenodds.kit.programs import END, Node, Script
+from evenodds.kit.walking import steps_of
 
 FRACTION = 10  # bits
 WHOLE = 1 << FRACTION
@@ -95,16 +96,8 @@ class Notes:
     locations: Annotated[Vec[LocationNote], MAX_LOCATIONS]
 
 
-def _effects(rules: UnitedRules, *starts: int) -> list[int]:
-    """The nodes of these programs, down every branch."""
-    found, waiting = set[int](), list(starts)
-    while waiting:
-        at = waiting.pop()
-        if at > END and at not in found:
-            found.add(at)
-            node = rules.nodes[at]
-            waiting += [node.next, node.other, node.a if node.op == Control.EITHER else END]
-    return sorted(found)
+def _effects(rules: UnitedRules, *starts: int) -> list[Node]:
+    return [node for start in starts for node in steps_of(rules.nodes, start, {Do.RANSOM: "b"})]
 
 
 def _starts(rules: UnitedRules, script: Script, trigger: When) -> list[int]:
@@ -114,14 +107,14 @@ def _starts(rules: UnitedRules, script: Script, trigger: When) -> list[int]:
 
 def _words(rules: UnitedRules, *starts: int) -> set[int]:
     """The effects of these programs, and the amounts of their damage and their steps of the track."""
-    nodes = [rules.nodes[at] for at in _effects(rules, *starts)]
+    nodes = _effects(rules, *starts)
     return {node.op for node in nodes} | {rules.nodes[n.a].op for n in nodes if n.op in (Do.DAMAGE, Do.TRACK)}
 
 
 def _hurts(rules: UnitedRules, *starts: int) -> set[int]:
     """The places, counted from the effect's own, that its damage is aimed at."""
     steps: set[int] = set()
-    for node in (rules.nodes[at] for at in _effects(rules, *starts)):
+    for node in _effects(rules, *starts):
         if node.op == Do.DAMAGE:
             heroes = rules.nodes[node.b]
             scope = rules.nodes[heroes.a].op if heroes.op == Term.HEROES else Term.HERE

@@ -1,23 +1,27 @@
 """What the heuristic makes of an effect, by reading its program. Worth is always to the Heroes."""
 
+from typing import Any
+
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.primitives import count_bits, lowest_bit
+from evenodds.engine.primitives import clear, count_bits, lowest_bit
 from evenodds.games.united.abilities import price
 from evenodds.games.united.appraisal import Outlook, token_worth
 from evenodds.games.united.board import henchman_in
 from evenodds.games.united.cards import player_of
 from evenodds.games.united.notes import FULL_HAND, MOST_ACTIONS, TAGS
-from evenodds.games.united.reading import amount_of, heroes_of, places_from
+from evenodds.games.united.reading import amount_of, heroes_of, holds, places_from
 from evenodds.games.united.ring import beside, clockwise, heroes_in, room, villains_in
-from evenodds.games.united.state import CIVILIAN, NONE, THUG, UnitedRules, UnitedState
+from evenodds.games.united.state import CIVILIAN, NONE, THUG, UnitedRules, UnitedState, Work
 from evenodds.games.united.survey import ending_worth, ladders
 from evenodds.games.united.symbols import ATTACK, HEROIC, held, one, spelled, total
 from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import Do
-from evenodds.kit.programs import END, Node
+from evenodds.kit.programs import END, Control, Node
 from evenodds.kit.sets import has
+from evenodds.kit.walking import SURE, Walk, Worth, walker
 
 SLIGHT = 10  # an effect that is better used than not
+FLIES = 1 << 62  # beside a set of symbols
 KO_WOUNDS = 2  # what a KO costs beyond its cards
 
 
@@ -157,27 +161,52 @@ def _hero_worth(
     return SLIGHT
 
 
-@kernel
+@inline
+def _chance(s: UnitedState, rules: UnitedRules, mind: Any, frame: Work, context: int, condition: int) -> int:
+    return SURE * int(holds(s, rules, frame, condition))
+
+
+@inline
+def _viewed_chance(
+    s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, here: int, condition: int
+) -> int:
+    return _chance(s, rules, mind, view.frame, here, condition)
+
+
+def _step_worth(inner: Walk) -> Worth:
+    @inline
+    def step_worth(
+        s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, here: int, at: int
+    ) -> tuple[int, int]:
+        node = rules.nodes[at]
+        if node.op >= Do.PEEK:
+            return view.wound if node.op == Do.CANCEL or node.op == Do.SCORE_UNPLACED else SLIGHT, here
+        if node.op >= Do.SMASH:
+            return _hero_worth(s, rules, mind, view, node, here), here
+        if node.op == Do.RANSOM:
+            unpaid, _ = inner(s, rules, mind, view, here, node.b, END)
+            return max(unpaid, -wounds(s, rules, view, s.standing, node.a)), here
+        return _board_worth(s, rules, mind, view, node, here), here
+
+    return step_worth
+
+
+_walk = walker(_step_worth, _viewed_chance)
+
+
+@inline
 def chain_worth(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int, here: int) -> int:
     """Of the effects from this node on, with `view.frame` standing for their frame."""
-    worth = 0
-    while at > END:
-        node = rules.nodes[at]
-        if node.op >= Do.PEEK or node.op < 0:
-            worth += view.wound if node.op == Do.CANCEL or node.op == Do.SCORE_UNPLACED else SLIGHT
-        elif node.op >= Do.SMASH:
-            worth += _hero_worth(s, rules, mind, view, node, here)
-        elif node.op > 0:
-            worth += _board_worth(s, rules, mind, view, node, here)
-        at = node.next
-    return worth
+    return _walk(s, rules, mind, view, here, at, END)[0]
 
 
 @kernel
 def effect_worth(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, at: int, here: int) -> int:
     """As `chain_worth`, making the best of a first step that chooses a Location."""
-    node = rules.nodes[at]
-    view.frame.there = 0
+    view.frame.there, node = 0, rules.nodes[at]
+    while node.op == Control.IF:
+        at = node.next if holds(s, rules, view.frame, node.a) else node.other
+        node = rules.nodes[at]
     if node.op != Do.CHOOSE_PLACE:
         return chain_worth(s, rules, mind, view, at, here)
     best, places = -view.wound, places_from(s, rules, node.a, here, 0)
@@ -188,46 +217,71 @@ def effect_worth(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outloo
     return best
 
 
-@kernel
-def ability_worth(
-    s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, ability: int, hero: int, here: int
-) -> int:
+@inline
+def imagine(view: Outlook, hero: int, seat: int, here: int) -> Work:
+    """Make `view.frame` that of an effect which answers no event."""
     frame = view.frame
-    frame.hero, frame.seat, frame.here, frame.them, frame.amount = hero, rules.seat_of[hero], here, 0, 0
-    worth = effect_worth(s, rules, mind, view, rules.abilities[ability].effect, here)
+    clear(frame)
+    frame.hero, frame.seat, frame.here, frame.spot, frame.subject = hero, seat, here, here, NONE
+    return frame
+
+
+@kernel
+def use_worth(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, ability: int) -> int:
+    """Its effects less its price, in `view.frame`."""
+    worth = effect_worth(s, rules, mind, view, rules.abilities[ability].effect, view.frame.here)
     cards = price(rules, ability)
     if cards:
-        spare = player_of(s, rules, hero).hand.count - cards
+        spare = player_of(s, rules, view.frame.hero).hand.count - cards
         worth -= view.wound * (cards + KO_WOUNDS * max(2 - spare, 0))
     return worth
 
 
+@inline
+def ability_worth(
+    s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, ability: int, hero: int, here: int
+) -> int:
+    imagine(view, hero, rules.seat_of[hero], here)
+    return use_worth(s, rules, mind, view, ability)
+
+
+@inline
+def _add_actions(
+    s: UnitedState, rules: UnitedRules, team: int, frame: Work, symbols: int, at: int
+) -> tuple[int, int]:
+    """How many actions an effect gives. The context gathers their symbols."""
+    node, added = rules.nodes[at], 0
+    if node.op == Do.GO:
+        return 1, symbols | FLIES
+    if node.op == Do.ACT and not node.b:
+        added = spelled(node.a)
+    elif node.op == Do.STRIKE:
+        added = node.a * one(ATTACK)
+    elif node.op == Do.TEAMWORK:
+        added = s.teams[team].teamwork
+    return total(added), symbols + added
+
+
+_gather_actions = walker(lambda _: _add_actions, _chance)
+
+
 @kernel
-def actions_in(s: UnitedState, rules: UnitedRules, team: int, at: int) -> tuple[int, bool]:
+def actions_in(s: UnitedState, rules: UnitedRules, team: int, frame: Work, at: int) -> tuple[int, bool]:
     """The effects from this node on as symbols for a plan, and whether they fly the Hero anywhere."""
-    symbols, flies = 0, False
-    while at > END:
-        node = rules.nodes[at]
-        if node.op == Do.ACT and not node.b:
-            symbols += spelled(node.a)
-        elif node.op == Do.STRIKE:
-            symbols += node.a * one(ATTACK)
-        elif node.op == Do.TEAMWORK:
-            symbols += s.teams[team].teamwork
-        flies = flies or node.op == Do.GO
-        at = node.next
-    return symbols, flies
+    _, symbols = _gather_actions(s, rules, team, frame, 0, at, END)
+    return symbols & ~FLIES, symbols & FLIES != 0
 
 
 @kernel
 def plan_harm(s: UnitedState, rules: UnitedRules, mind: Weights, view: Outlook, row: int, move: int) -> int:
     """What a Master Plan card would cost the Heroes if it were played now, with this move."""
-    plan, frame = rules.plans[row], view.frame
-    at = clockwise(s.villains[s.lineup[0]].at, move)
-    frame.hero, frame.seat, frame.here, frame.there, frame.them, frame.amount = NONE, 0, at, 0, 0, 1
+    plan, at = rules.plans[row], clockwise(s.villains[s.lineup[0]].at, move)
+    frame = imagine(view, NONE, 0, at)
+    frame.amount = 1
     worth = chain_worth(s, rules, mind, view, rules.foes[s.lineup[0]].bam, at) if plan.bam else 0
     for ability in range(plan.script.first, plan.script.end):
-        worth += chain_worth(s, rules, mind, view, rules.abilities[ability].effect, at)
+        if holds(s, rules, frame, rules.abilities[ability].condition):
+            worth += chain_worth(s, rules, mind, view, rules.abilities[ability].effect, at)
     for side in range(len(plan.adds)):
         adds = plan.adds[side]
         worth += adding_worth(s, mind, view, beside(at, side), adds.thugs, adds.civilians)

@@ -1,6 +1,6 @@
 """What an ability would achieve now, read from its program."""
 
-from evenodds.engine.compiling import kernel
+from evenodds.engine.compiling import inline, kernel
 from evenodds.games.champions.bot.effects import plain_worth, target_worth
 from evenodds.games.champions.bot.mind import Thoughts, Weights
 from evenodds.games.champions.bot.sketches import ENCOUNTER
@@ -19,7 +19,8 @@ from evenodds.games.champions.terms import (
     Target,
     Test,
 )
-from evenodds.kit.programs import END, Control, Node
+from evenodds.kit.programs import END, Node
+from evenodds.kit.walking import SURE, Walk, Worth, walker
 
 
 @kernel
@@ -74,48 +75,37 @@ def _effect_worth(
 
 
 @kernel
-def _stretch_worth(
-    s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, scope: int, at: int, stop: int
-) -> tuple[int, int, int]:
-    """Effects up to `stop`, a choice or a block: their worth, where that is, and the scope there."""
-    total, unsure_until = 0, -1
-    while at != END and at != stop:
-        unsure_until = -1 if at == unsure_until else unsure_until
+def _chance(
+    s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, scope: int, condition: int
+) -> int:
+    test = rules.nodes[condition]
+    if t.milled and test.op == Test.EXISTS and rules.nodes[test.a].c == Place.HANDLED:
+        return SURE // 3  # it depends on a card that is yet to be seen
+    return SURE * int(holds(s, rules, scope, condition))
+
+
+def _step_worth(inner: Walk) -> Worth:
+    @inline
+    def step_worth(
+        s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, scope: int, at: int
+    ) -> tuple[int, int]:
         node = rules.nodes[at]
-        if node.op == Control.EITHER or node.op == Do.FOR:
-            break
-        if node.op == Control.IF:
-            test = rules.nodes[node.a]
-            if t.milled and test.op == Test.EXISTS and rules.nodes[test.a].c == Place.HANDLED:
-                at, unsure_until = node.next, node.b  # it depends on a card that is yet to be seen
-            else:
-                at = node.next if holds(s, rules, scope, node.a) else node.other
-            continue
-        if node.op > Control.NOTHING:
-            worth, chosen = _effect_worth(s, rules, mind, t, scope, node)
-            total += worth // 3 if unsure_until >= 0 else worth
-            scope = with_it(scope, chosen) if chosen else scope
-        at = node.next
-    return total, at, scope
+        if node.op == Do.FOR:
+            return inner(s, rules, mind, t, scope, node.c, END)[0], scope
+        worth, chosen = _effect_worth(s, rules, mind, t, scope, node)
+        return worth, with_it(scope, chosen) if chosen else scope
+
+    return step_worth
 
 
-@kernel
+_walk = walker(_step_worth, _chance)
+
+
+@inline
 def program_worth(
     s: ChampionsState, rules: ChampionsRules, mind: Weights, t: Thoughts, scope: int, at: int
 ) -> int:
-    total, at, scope = _stretch_worth(s, rules, mind, t, scope, at, END)
-    while at != END:
-        node = rules.nodes[at]
-        if node.op == Do.FOR:
-            best, _, _ = _stretch_worth(s, rules, mind, t, scope, node.c, END)
-        else:
-            best, branch = -(1 << 30), node.a
-            while branch != END:
-                worth, _, _ = _stretch_worth(s, rules, mind, t, scope, rules.nodes[branch].next, node.next)
-                best, branch = max(best, worth), rules.nodes[branch].other
-        worth, at, scope = _stretch_worth(s, rules, mind, t, scope, node.next, END)
-        total += best + worth
-    return total
+    return _walk(s, rules, mind, t, scope, at, END)[0]
 
 
 @kernel

@@ -24,6 +24,7 @@ from evenodds.games.champions.terms import (
     Trigger,
 )
 from evenodds.kit.programs import END, Ability, Control, Node
+from evenodds.kit.walking import steps_of
 
 TYPICAL_COUNT = 1.5
 LARGEST_AMOUNT = 8
@@ -95,15 +96,7 @@ class Sketcher:
         self.sketches = [new(Sketch) for _ in range(rules.face_count)]
 
     def chain(self, at: int) -> Iterator[Node]:
-        """A program's effects, taking the first way at each fork."""
-        while at > END:
-            node = self.nodes[at]
-            if node.op == Control.EITHER:
-                node = self.nodes[node.a]
-            elif node.op == Do.FOR:
-                yield from self.chain(node.c)
-            yield node
-            at = node.next
+        return steps_of(self.nodes, at, {Do.FOR: "c"})
 
     def amount(self, at: int) -> float:
         amount = self.nodes[at]
@@ -207,8 +200,8 @@ class Sketcher:
 
     def note_counted(self, hero: Face) -> None:
         """A hero who gets a stat for each card with some trait makes those cards worth more."""
-        for index in range(hero.script.first, hero.script.end):
-            effect = self.nodes[self.rules.abilities[index].effect]
+        abilities = (self.rules.abilities[index] for index in range(hero.script.first, hero.script.end))
+        for effect in (node for ability in abilities for node in self.chain(ability.effect)):
             quantity = self.nodes[self.nodes[effect.b].a] if effect.op == Do.MODIFY else self.nodes[END]
             target = self.nodes[quantity.a]
             if quantity.op == Quantity.COUNT and self.nodes[target.a].op == Filter.TRAIT:
