@@ -403,3 +403,50 @@ def test_the_heuristic_beats_random_and_an_eager_player():
     rungs = ["random", str(ROOT / "strategies" / "avengers_eager.py"), "heuristic"]
     pairings = evenodds.ladder("avengers", strategy=rungs, games=1500, seed=1).pairings
     assert (pairings[pairings.strategy == "heuristic"].low > 0.3).all()
+
+
+def digest(**changes):
+    return evenodds.run("avengers", set={"players": 6, **changes}, games=300, seed=1, progress=False).digest
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("if at least 30000 power then collect 1 else lose 200", "lose 200"),
+        ("if at least 30000 power then lose 200 else collect 1", "collect 1"),
+        (
+            "hit 2 rolled heroes (if at least 30000 power then collect 1 else lose 200)",
+            "hit 2 rolled heroes (lose 200)",
+        ),
+    ],
+)
+def test_a_card_plays_the_same_games_behind_a_condition(written, plain):
+    for deck in ("shield", "villains"):
+        assert digest(**{f"{deck}.*.effect": written}) == digest(**{f"{deck}.*.effect": plain})
+
+
+@pytest.mark.parametrize("hero", ["black-widow", "thor", "hawkeye", "captain-america", "hulk"])
+def test_the_heuristic_uses_a_superpower_that_lies_in_an_else(hero):
+    trigger, effect = GAME.built_in.heroes[hero].superpower.split(":")
+    written = f"{trigger}: if at least 30000 power then nothing else {effect}"
+    assert digest(**{f"heroes.{hero}.superpower": written}) == digest()
+
+
+@pytest.mark.parametrize(
+    ("effect", "offered"),
+    [
+        ("either (lose 100) or (lose 1 location)", True),
+        ("collect 600; if at least 2000 power then go to jail", True),
+        ("collect 100; if at least 2000 power then go to jail", False),
+    ],
+)
+def test_the_shield_is_offered_if_any_way_through_a_card_would_cost(effect, offered):
+    board = position("thor,captain-america", active=[1], **{"shield.*.effect": effect})
+    board.roll(4, 5)
+    assert bool(board.playing and board.offered(Choice.USE_POWER)) == offered
+
+
+def test_a_card_that_can_do_nothing_says_why():
+    board = position(**{"shield.*.effect": "lose 1 location"})
+    board.roll(4, 5)
+    assert any("has no location to lose" in line for line in board.story())

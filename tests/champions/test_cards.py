@@ -3,6 +3,7 @@
 import pytest
 
 from champions.positions import FILLER, QUIET, Position
+from evenodds.errors import InputError
 from evenodds.games.champions.state import Work
 from evenodds.games.champions.terms import Choice, Stat, Zone
 
@@ -286,3 +287,121 @@ def test_a_card_that_is_off_keeps_its_place_and_does_nothing():
         Work.TURN,
     )
     assert p.held(Zone.DECK).count("clobber") > 0
+
+
+def with_card(abilities, kind="upgrade", **columns):
+    return {"layer": {"cards": {"mine": {"kind": kind, "abilities": abilities, **columns}}}}
+
+
+def test_lead_from_the_front_covers_an_ally_who_arrives_later_in_the_phase():
+    p = playing("bishop")
+    p.give("lead-from-the-front", "energy")
+    p.buy("lead-from-the-front", "energy")
+    ally = p.put("x-23")
+    assert (p.stat(ally, Stat.ATK), p.stat(ally, Stat.THW)) == (4, 2)
+    p.next_round()
+    assert (p.stat(ally, Stat.ATK), p.stat(ally, Stat.THW)) == (3, 1)
+
+
+def test_a_lasting_effect_on_a_group_follows_who_is_in_it():
+    text = "action pay exhaust self: each exhausted ally gets +2 thw until end-of-phase"
+    p = playing("bishop", **with_card(text))
+    first, second = p.put("cable", exhausted=True), p.put("x-23")
+    p.put("mine")
+    p.do(Choice.USE, "mine")
+    assert p.stat(second, Stat.THW) == 1
+    p.do(Choice.ATTACK, second, p.villain)
+    p.to_turn()
+    assert (p.stat(first, Stat.THW), p.stat(second, Stat.THW)) == (4, 3)
+
+
+@pytest.mark.parametrize(
+    ("trigger", "power", "amount"),
+    [
+        ("after you attack", (Choice.ATTACK, "bishop", "unus-1"), 2),
+        ("after you thwart", (Choice.THWART, "bishop", "gene-pool"), 1),  # all that there is
+        ("after you take damage", None, 2),
+        ("after the villain attacks", None, 2),
+        ("after the villain activates", None, 2),
+        ("after threat is placed on the main scheme", None, 1),
+    ],
+)
+def test_that_much_is_the_amount_of_the_trigger(trigger, power, amount):
+    p = playing("bishop", **with_card(f"forced {trigger}: place that much counters on self"))
+    p.put("mine"), p.edit("gene-pool", tokens=1)
+    p.do(*power) if power else p.next_round()
+    assert p["mine"].counters == amount
+
+
+@pytest.mark.parametrize(("trigger", "amount"), [("after the villain schemes", 1), ("after you recover", 3)])
+def test_that_much_for_an_alter_ego(trigger, amount):
+    p = Position(heroes="bishop", **with_card(f"forced {trigger}: place that much counters on self"))
+    p.put("mine"), p.edit(p.you(), tokens=3)
+    p.do(Choice.RECOVER), p.next_round()
+    assert p["mine"].counters == amount
+
+
+@pytest.mark.parametrize(
+    ("abilities", "message"),
+    [
+        ("action: draw that many", "'that much' needs"),
+        ("after an ally enters play: heal that much damage from you", "'that much' needs"),
+        ("when the villain attacks if that much is at least 2: prevent 1", "'that much' needs"),
+        ("action pay exhaust self: draw the resources spent", "needs the cost 'spend'"),
+        ("action: stun the attacker", "answers something"),
+        ("after you take damage: prevent 1", "an interrupt"),
+        ("after you change form: cancel it", "an interrupt"),
+        ("when you would take damage: take at most 1 from this attack", "interrupt of an attack"),
+        ("action: surge", "being revealed"),
+    ],
+)
+def test_a_word_that_would_stand_for_nothing_is_refused(abilities, message):
+    with pytest.raises(InputError, match=f"cards.mine.abilities: .*{message}"):
+        Position(**with_card(abilities))
+
+
+@pytest.mark.parametrize("stunned", ["bishop", "mine"])
+def test_an_allys_attack_is_its_own(stunned):
+    p = playing("bishop", **with_card("action pay exhaust self: attack an enemy for 3", "ally", hp=4))
+    p.put("mine"), p.edit(stunned, stunned=1), p.edit("gene-pool", tokens=3)  # Unus retaliates
+    p.do(Choice.USE, "mine")
+    after = (p.hp(p.villain), p.hp("mine"), p.hp(p.you()), p.status(stunned, "stunned"))
+    assert after == ((9, 3, 12, 1) if stunned == "bishop" else (12, 4, 12, 0))
+
+
+def test_an_allys_thwart_is_its_own():
+    p = playing("bishop", **with_card("action pay exhaust self: thwart gene-pool for 2", "ally", hp=4))
+    p.put("mine"), p.edit(p.you(), confused=1), p.edit("gene-pool", tokens=2)
+    p.do(Choice.USE, "mine")
+    assert (p["gene-pool"].tokens, p.status(p.you(), "confused")) == (0, 1)
+
+
+def test_a_heros_attack_can_be_cancelled():
+    p = playing("bishop", **with_card("forced when you attack: cancel it"))
+    p.put("mine")
+    p.do(Choice.ATTACK, p.you(), p.villain)
+    assert p.hp(p.villain) == 12
+
+
+@pytest.mark.parametrize(("cancelled", "reveals"), [(True, 1), (False, 2)])
+def test_cancelling_a_when_revealed_cancels_surge(cancelled, reveals):
+    p = playing("spider-man")
+    p.give("enhanced-spider-sense", "energy")
+    p.reveal("exhaustion")
+    p.buy("enhanced-spider-sense", "energy") if cancelled else p.decline()
+    p.to_turn()
+    assert (len(p.cards(Zone.ENCOUNTER_DISCARD)), p[p.you()].exhausted) == (reveals, not cancelled)
+
+
+@pytest.mark.parametrize(
+    ("effects", "usable"),
+    [
+        ("either (heal 1 damage from you; draw 1) or (ready you)", True),
+        ("either (heal 1 damage from you) or (if hero then ready you else draw 1)", False),
+        ("may heal 1 damage from you", False),
+    ],
+)
+def test_an_ability_can_be_used_if_any_part_of_any_option_can_resolve(effects, usable):
+    p = playing("bishop", **with_card(f"action: {effects}"))
+    p.put("mine")
+    assert bool(p.offered(Choice.USE, "mine")) == usable

@@ -94,3 +94,16 @@ def test_a_constant_that_counts_counters_is_worked_out_after_a_thwart():
     p[battery].counters = 2
     p.do(Choice.THWART, p.you(), "gene-pool")
     assert p.stat(p.you(), Stat.ATK) == before + 2
+
+
+def test_a_result_names_what_a_hero_lacks():
+    assert GAME.notes(GAME.configured()) == []
+    hero = GAME.built_in.heroes["bishop"].model_dump(exclude={"sources", "name"})
+    notes = GAME.notes(overlay(GAME.configured(), {"heroes": {"newcomer": hero}}))
+    assert "Newcomer has no obligation and no nemesis set" in notes[0]
+    assert "Newcomer has 0 signature cards" in notes[1]
+    plain = {
+        key: {"keywords": []} for key, row in GAME.built_in.encounters.items() if row.set == "magik-nemesis"
+    }
+    notes = GAME.notes(overlay(GAME.configured(), {"encounters": plain}))
+    assert "Magik has no minion with the keyword nemesis," in notes[0]

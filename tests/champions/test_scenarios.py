@@ -292,3 +292,11 @@ def test_ancient_ritual_deals_cards_at_ten():
     p = Position("en-sabah-nur")
     p.reveal("tyrant-worship")
     assert (p["ancient-ritual"].tokens, p.held(Zone.ENCOUNTER_DISCARD)) == (5, ["tyrant-worship", QUIET])
+
+
+def test_a_skirmish_against_apocalypse_begins_at_its_stage_and_keeps_the_later_ones():
+    p = Position("apocalypse", heroes="bishop", difficulty="skirmish")
+    assert p.key_of(p.villain) == "apocalypse-1"
+    p.edit(p.board.main_scheme, tokens=7)
+    p.next_round()
+    assert p.playing and p.key_of(p.villain) == "apocalypse-2"

@@ -3,7 +3,10 @@
 import pytest
 
 from crisis_protocol.positions import Position, duel
+from evenodds.engine.editing import overlay
 from evenodds.errors import InputError
+from evenodds.games.crisis_protocol.game import GAME
+from evenodds.games.crisis_protocol.scene import card_of
 from evenodds.games.crisis_protocol.state import Choice, Task
 
 
@@ -242,3 +245,80 @@ def test_a_superpower_that_is_switched_off_does_nothing():
 def test_content_that_cannot_be_played_is_refused_by_name(rows, message):
     with pytest.raises(InputError, match=message):
         duel(rows=rows)
+
+
+def with_power(effect, character="ann"):
+    return {"powers": {"mine": {"name": "Mine", "character": character, "effect": effect}}}
+
+
+def holders(game, card):
+    """Those who keep a lasting effect of the card."""
+    cards, listeners = game.table.names["card"], game.s.listeners[1 : game.s.listener_count + 1]
+    return [each for each in listeners if each.granted and cards[card_of(each.scene)] == card]
+
+
+def test_reserve_members_goes_to_one_chosen_character():
+    squad = ("captain-america", "iron-man", "black-widow", "crossbones", "baron-zemo")
+    first = {name: (2 + 3 * index, 2) for index, name in enumerate(squad)}
+    game = Position(first, {"xan": (2, 34)}, tactics_1=["reserve-members"])
+    assert len(holders(game, "Reserve Members")) == 1
+
+
+@pytest.mark.parametrize(("rolls", "power"), [("hit blank", 0), ("hit wild", 0), ("hit hit", 3)])
+def test_an_icon_that_is_listed_twice_needs_two_dice(rolls, power):
+    game = duel(rows=with_power("after attack if shows hit hit: self gains 3 power"))
+    game["ann"].power = 0
+    game.attack("ann-punch", "xan", rolls, "blank")
+    assert game["ann"].power == power
+
+
+def test_heavy_firepower_waits_for_an_attack_that_it_fits():
+    first = {"ann": (2, 30), "ben": (4, 32)}
+    game = Position(first, {"xan": (4, 30), "yul": (2, 21)}, tactics_1=["heavy-firepower"])
+    game["ann"].power = 2
+    game.activate("ann")
+    game.use("Heavy Firepower")
+    game.attack("ann-shot", "xan", "hit hit hit hit", "blank")
+    game.attack("ann-shot", "yul", "hit hit hit blank", "blank")
+    assert (game["xan"].damage, game["yul"].damage) == (2, 3)
+
+
+def test_a_compulsory_ability_resolves_though_its_first_effect_cannot():
+    game = duel(rows=with_power("activation start: self heals 1; self gains 2 power"))
+    assert game["ann"].power == 3
+
+
+def test_that_many_is_what_its_own_ability_counted():
+    text = "use pay 0 power: self loses 1 power; self suffers that many damage|lost power: self gains 3 power"
+    game = duel(rows=with_power(text))
+    game.use("Mine")
+    assert game["ann"].damage == 1
+
+
+def test_that_many_is_0_if_the_effect_that_counts_was_skipped():
+    game = duel(rows=with_power("after attack: if dodging then self heals 1; self suffers that many damage"))
+    game.attack("ann-punch", "xan", "hit hit", "blank")
+    assert (game["xan"].damage, game["ann"].damage) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("effect", "message"),
+    [
+        ("damaged: self gains that many power", "an earlier effect that counts"),
+        ("use: self heals successes", "an earlier 'roll'"),
+        ("use: self heals paid", "a cost in Power"),
+        ("before damage: self gains dealt power", "'after attack'"),
+        ("pool if shows wild: add 1 die", "after they are rolled"),
+        ("use: self heals size of terrain", "chosen first"),
+        ("use: roll 1 die for hit; self keeps [pool: add successes dice] until round", "an earlier 'roll'"),
+    ],
+)
+def test_an_amount_that_would_stand_for_nothing_is_refused(effect, message):
+    with pytest.raises(InputError, match=f"powers.mine.effect: .*{message}"):
+        duel(rows=with_power(effect))
+
+
+def test_a_result_names_a_character_with_no_attack():
+    row = {"threat": 2, "physical": 1, "energy": 1, "mystic": 1, "stamina": 4}
+    notes = GAME.notes(overlay(GAME.configured(), {"characters": {"bystander": row}}))
+    assert [note for note in notes if "no attack" in note] == [notes[1]] and "Bystander" in notes[1]

@@ -1,5 +1,7 @@
 """The effect compiler and the agenda, on a small language of counters."""
 
+from contextlib import nullcontext
+from dataclasses import replace
 from enum import IntEnum, auto
 from typing import Annotated
 
@@ -14,6 +16,7 @@ from evenodds.errors import InputError
 from evenodds.kit.agenda import PROGRAM, AgendaState, Frame, current, push, resolver, resume
 from evenodds.kit.compiler import Compiler
 from evenodds.kit.programs import (
+    END,
     Ability,
     Node,
     Script,
@@ -22,7 +25,8 @@ from evenodds.kit.programs import (
     program_runner,
     take_branch,
 )
-from evenodds.kit.vocabulary import Vocabulary
+from evenodds.kit.vocabulary import Need, Vocabulary
+from evenodds.kit.walking import SURE, finder, steps_of, walker
 
 DONE = 1
 
@@ -194,3 +198,87 @@ def test_an_ability_has_a_trigger_a_condition_and_costs():
 def test_a_card_that_cannot_be_read_is_refused_by_name(text, message):
     with pytest.raises(InputError, match=f"cards.test.effect: .*{message}"):
         run(text)
+
+
+@kernel
+def points(s, rules, mind, scratch, total, at):
+    added = rules.nodes[rules.nodes[at].a].a if rules.nodes[at].op == Word.ADD else total
+    return added, total + added
+
+
+@kernel
+def chance_of_over(s, rules, mind, scratch, total, condition):
+    """Nobody can tell whether the total is over 99."""
+    limit = rules.nodes[condition].a
+    return SURE // 4 if limit == 99 else SURE * (total > limit)
+
+
+@kernel
+def doubles(s, rules, context, at):
+    return rules.nodes[at].op == Word.DOUBLE
+
+
+walk, finds = walker(lambda _: points, chance_of_over), finder(doubles, condition_reader(is_over))
+
+
+def compiled(text, words=WORDS):
+    rules = new(Counting)
+    compiler = Compiler(words, rules)
+    first = compiler.program(text, "cards.test.effect")
+    compiler.finish()
+    return rules, first
+
+
+@pytest.mark.parametrize(
+    ("text", "worth"),
+    [
+        ("if over 0 then add 1 else add 5; add 10", 15),
+        ("add 3; if over 2 then double else add 1", 6),
+        ("either (add 1) or (add 2; either (add 1) or (add 4)) or (add 5); double", 12),
+        ("may add -3; add 1", 1),
+        ("may may may may add 7", 7),
+        ("if over 99 then add 8 else add 4; add 1", 6),
+    ],
+)
+def test_a_walk_follows_conditions_and_takes_the_best_of_each_choice(text, worth):
+    rules, first = compiled(text)
+    assert walk(new(Counter), rules, 0, 0, 0, first, END)[0] == worth
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("if over 0 then add 1 else double", True),
+        ("if over 0 then double else add 1", False),
+        ("either (add 1) or (add 1; may double)", True),
+        ("either (add 1) or (add 2); add 3", False),
+        ("may may may may may may double", True),
+    ],
+)
+def test_an_effect_is_found_on_any_way_that_can_be_taken(text, found):
+    rules, first = compiled(text)
+    assert finds(new(Counter), rules, 0, first, END) == found
+
+
+def test_python_sees_each_effect_once_in_the_order_written():
+    rules, first = compiled("if over 0 then add 1 else twice (add 2); either (add 3) or (may add 4); add 5")
+    steps = steps_of(rules.nodes, first, {Word.TWICE: "a"})
+    assert [rules.nodes[node.a].a for node in steps if node.op == Word.ADD] == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "refused"),
+    [
+        ("double", True),
+        ("double; add 1", True),
+        ("either (add 1) or (double)", True),
+        ("add 1; grant [when played: double] while {over 1}", True),
+        ("may add 1; double", False),
+        ("twice (add 1); double", False),
+        ("add 1 | double", False),
+    ],
+)
+def test_a_word_is_refused_where_nothing_before_it_meets_its_need(text, refused):
+    need = Need([Word.DOUBLE], "there is nothing to double.", after=[Word.ADD], lost_inside=[Word.GRANT])
+    with pytest.raises(InputError, match="effect: there is nothing") if refused else nullcontext():
+        assert compiled(text, replace(WORDS, needs=[need]))[1] != END

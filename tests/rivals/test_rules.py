@@ -305,3 +305,32 @@ def test_the_heuristic_beats_random_and_a_miser_and_makes_deals():
     )
     assert pairings.low["heuristic", "random"] > 0.75 and pairings.low["heuristic", rungs[1]] > 0.5
     assert evenodds.run("rivals", games=2000, seed=1).table.deals.mean() > 0.1
+
+
+@pytest.mark.parametrize(
+    ("effect", "mine", "theirs", "told"),
+    [
+        ("steal a property", (1,), (4, 5), "in a full set cannot be stolen"),
+        ("swap a property", (1,), (4, 5), "in a full set cannot be stolen or swapped"),
+        ("swap a property", (1, 2), (4,), "in a full set cannot be stolen or swapped"),
+        ("swap a property", (), (4,), "no such property"),
+        ("free a rival's property", (1,), (), "no such property"),
+    ],
+)
+def test_a_card_with_no_target_says_why(effect, mine, theirs, told):
+    board = position(mine, theirs, **{"chance.*.effect": effect})
+    held = list(board.s.deeds.held)
+    board.roll(3, at=6)
+    assert list(board.s.deeds.held) == held and any(told in line for line in board.story())
+
+
+@pytest.mark.parametrize(
+    ("game", "written", "plain"),
+    [("rivals", "either (pay 200) or (collect 50)", "collect 50"), ("classic", "may pay 200", "nothing")],
+)
+def test_the_heuristic_takes_a_cards_better_option(game, written, plain):
+    tables = [
+        evenodds.run(game, set={"chance.*.effect": each, "max_rounds": 30}, games=200, seed=1, progress=False)
+        for each in (written, plain)
+    ]
+    assert tables[0].table["score_1"].mean() == pytest.approx(tables[1].table["score_1"].mean(), rel=0.02)

@@ -171,3 +171,37 @@ def test_a_part_that_is_off_keeps_its_place_and_does_nothing():
 def test_bad_input_is_refused_with_its_cause(options, message):
     with pytest.raises(InputError, match=message):
         dealt(**options)
+
+
+@pytest.mark.parametrize(
+    ("effect", "message"),
+    [
+        ("advance the track by that many", "'that many' needs"),
+        ("advance the track by their crisis in", "'their crisis' is only"),
+        ("deal 1 damage to them", "'them' needs"),
+        ("place 1 crisis there", "'there' needs"),
+    ],
+)
+def test_a_word_that_would_stand_for_nothing_is_refused(effect, message):
+    with pytest.raises(InputError, match=f"villains.red-skull.bam: {message}"):
+        GAME.packed(GAME.configured("red-skull", {"villains.red-skull.bam": effect}))
+
+
+@pytest.mark.parametrize("table", ["specials", "locations"])
+def test_the_heuristic_reads_an_effect_that_lies_in_an_else(table):
+    hidden = {
+        f"{table}.{key}.effect": f"if 12 missions done then draw 1 else ({row.effect})"
+        for key, row in GAME.built_in.table(table).items()
+        if row.effect and ":" not in row.effect
+    }
+    plain, written = (
+        evenodds.run("united", preset="red-skull", set=each, games=1000, seed=1, progress=False).table
+        for each in ({}, hidden)
+    )
+    assert (written["turns"] == plain["turns"]).mean() > 0.8
+
+
+def test_a_result_names_a_hero_with_a_short_deck():
+    assert GAME.notes(GAME.configured()) == []
+    notes = GAME.notes(GAME.configured(changes={"heroes.hulk.cards": ["A"] * 10}))
+    assert notes == ["hulk has 10 cards, and a printed Hero has 12."]

@@ -17,7 +17,7 @@ def _among(word: Any, words: Iterable[Any]) -> bool:
 
 
 class NeedsCheck:
-    """Follows a line in the order that it is played. A need is met only if it is met on every way there."""
+    """Follows a line in the order that it is played. A need is met if it is met on any way there."""
 
     def __init__(self, vocabulary: Vocabulary, read: Callable[[Tree[Any]], Phrase]) -> None:
         self.vocabulary, self.read = vocabulary, read
@@ -38,13 +38,10 @@ class NeedsCheck:
             case "trigger" | "test" | "cost" | "effect":
                 return self._phrase(self.read(tree), met)
             case "when":
-                condition, holds, *otherwise = parts
-                self._follow(condition, met)
-                return self._follow(holds, met) & (self._follow(otherwise[0], met) if otherwise else met)
-            case "may":
-                return met & self._follow(parts[0], met)
+                self._follow(parts[0], met)
+                return met.union(*(self._follow(part, met) for part in parts[1:]))
             case "either":
-                return frozenset.intersection(*(self._follow(part, met) for part in parts))
+                return met.union(*(self._follow(part, met) for part in parts))
         for part in parts:
             met = self._follow(part, met)
         return met
@@ -64,5 +61,6 @@ class NeedsCheck:
                 if isinstance(each, Phrase):
                     self._phrase(each, inside)
                 elif isinstance(each, Tree):
-                    self._follow(each, inside)
+                    added = self._follow(each, inside) - inside
+                    met |= {need for need in added if not _among(word, need.lost_inside)}
         return met | {need for need in needs if _among(word, need.after)}

@@ -78,6 +78,9 @@ def _perform(s: AvengersState, rules: AvengersRules, frame: Task, at: int, log: 
         _question(s, Work.SAVE_FREE, seat, 0)
     elif effect == Effect.SWAP and count_bits(swappable(s, rules, seat)) >= 2:
         _question(s, Work.SWAP, seat, 0)
+    else:
+        lacking = Event.NO_LOCATION if effect == Effect.LOSE_LOCATIONS else Event.NO_MARKER
+        emit(log, Event.NO_PAIR if effect == Effect.SWAP else lacking, seat)
 
 
 run_program = program_runner(holds, _perform)

@@ -121,6 +121,9 @@ class Event(IntEnum):
     SWAPS = auto()
     SCORES = auto()
     DRAWS = auto()  # only counted
+    NO_LOCATION = auto()
+    NO_MARKER = auto()
+    NO_PAIR = auto()
 
 
 class SpaceRules:

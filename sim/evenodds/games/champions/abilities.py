@@ -8,7 +8,7 @@ from evenodds.games.champions.combat import shed
 from evenodds.games.champions.events import Event
 from evenodds.games.champions.legality import hindrance
 from evenodds.games.champions.phrases import holds
-from evenodds.games.champions.reading import face_of, icon_count, icon_types, identity, is_out, pile
+from evenodds.games.champions.reading import doer, face_of, icon_count, icon_types, is_out, pile
 from evenodds.games.champions.resources import (
     generated,
     limit_bit,
@@ -55,9 +55,10 @@ def start_ability(s: ChampionsState, rules: ChampionsRules, scope: int, index: i
 @kernel
 def check_label(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> None:
     """Once its costs are paid, a stun or a confusion cancels the whole of a labelled ability."""
-    status = hindrance(s, rules, task.seat, task.node)
+    scope = s.frames[task.home].scope
+    status = hindrance(s, rules, scope, task.node)
     if status >= 0:
-        shed(identity(s, task.seat), status, log)
+        shed(s.board.cards[doer(s, scope)], status, log)
         s.frames[task.home].at = END
     pop(s)
 

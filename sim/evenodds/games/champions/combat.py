@@ -57,11 +57,12 @@ def stopped(card: Card, status: int, log: Log) -> bool:
 
 
 @kernel
-def heal(s: ChampionsState, card: Card, amount: int, log: Log) -> None:
+def heal(s: ChampionsState, card: Card, amount: int, log: Log) -> int:
     healed = min(amount, card.tokens)
     card.tokens -= healed
     disturb(s, Watch.DAMAGE)
     emit(log, Event.HEALS, card.seat, card.face, healed, hp_left(card))
+    return healed
 
 
 @kernel
@@ -99,6 +100,9 @@ def advance_attack(s: ChampionsState, rules: ChampionsRules, task: Task, log: Lo
         emit(log, Event.ATTACKS, task.seat, attacker.face, s.board.cards[task.it].face)
         if window(s, Trigger.ATTACKS):
             return
+    if task.at == 1 and task.marks & Mark.CANCELLED:
+        pop(s)
+        return
     if task.at == 1:
         task.at = 2
         if task.marks & Mark.BASIC:
@@ -106,6 +110,7 @@ def advance_attack(s: ChampionsState, rules: ChampionsRules, task: Task, log: Lo
             task.marks |= attacker.stats.keywords & ATTACK_KEYWORDS
         home, marks = here(s), task.marks & ATTACK_KEYWORDS | Mark.FROM_ATTACK
         deal_damage(s, task.seat, task.extra, task.it, task.amount, marks).home = home
+        task.amount = 0  # from here on, the damage that it has dealt
         return
     if task.at == 2:
         task.at = 3
@@ -141,6 +146,7 @@ def advance_thwart(s: ChampionsState, rules: ChampionsRules, task: Task, log: Lo
     task.at += 1
     if task.at == 1:
         emit(log, Event.THWARTS, task.seat, s.board.cards[task.source].face, s.board.cards[task.it].face)
+        task.amount = min(task.amount, s.board.cards[task.it].tokens)
         remove_threat(s, task.seat, task.source, task.it, task.amount, here(s), log)
     elif not (task.at == 2 and window(s, Trigger.THWARTED)):
         _end_power(s, task, face_of(s, rules, task.source).thwart_cost)
@@ -153,6 +159,7 @@ def _land(s: ChampionsState, task: Task, log: Log) -> None:
     wound(s, victim, task.amount, log)
     if home:
         s.frames[home].marks |= Mark.DAMAGED
+        s.frames[home].amount = task.amount
     if falls(s, task.it):
         if task.marks & Mark.OVERKILL and excess > 0 and victim.kind & (Kind.ALLY | Kind.MINION):
             behind = s.board.villain if victim.kind == Kind.MINION else s.board.players[victim.seat].identity
@@ -307,15 +314,17 @@ def advance_threat(s: ChampionsState, rules: ChampionsRules, task: Task, log: Lo
             return
     if task.at == 1 and not void:
         _add_threat(s, scheme, task.amount)
+        if task.home:
+            s.frames[task.home].amount = task.amount
         emit(log, Event.THREAT, task.seat, scheme.face, task.amount, scheme.tokens)
         if scheme.kind == Kind.MAIN_SCHEME and scheme.tokens >= stat(scheme, Stat.TARGET):
             task.at = 2
             emit(log, Event.COMPLETED, task.seat, scheme.face)
             window(s, Trigger.COMPLETED)
             return
-    seat, number, step = task.seat, task.it, task.at
+    seat, number, amount, step = task.seat, task.it, task.amount, task.at
     pop(s)
     if step == 2 and not void:
         _complete(s, rules, number, log)
     elif not void:
-        announce(s, Trigger.PLACED, seat, number, number)
+        announce(s, Trigger.PLACED, seat, number, number, amount)

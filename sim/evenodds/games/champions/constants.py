@@ -9,7 +9,7 @@ from evenodds.games.champions.phrases import holds, how_much, seek
 from evenodds.games.champions.reading import has, hp_left, pile, standing, table
 from evenodds.games.champions.roster import first_listener
 from evenodds.games.champions.scopes import scope_of
-from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState
+from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState, Lasting
 from evenodds.games.champions.tasks import defeat
 from evenodds.games.champions.terms import (
     CHARACTER,
@@ -36,12 +36,12 @@ def _modify(card: Card, effect: Node, amount: int) -> None:
 
 
 @kernel
-def add_lasting(s: ChampionsState, card: int, effect: int, amount: int) -> None:
+def add_lasting(s: ChampionsState, card: int, effect: int, amount: int, scope: int = 0) -> None:
     if s.board.lasting_count == len(s.board.lasting):
         fail(s, Fault.FULL_ARRAY, effect)
         return
     lasting = s.board.lasting[s.board.lasting_count]
-    lasting.card, lasting.node, lasting.amount = card, effect, amount
+    lasting.scope, lasting.card, lasting.node, lasting.amount = scope, card, effect, amount
     s.board.lasting_count += 1
     s.board.stale = True
 
@@ -76,6 +76,17 @@ def _apply(s: ChampionsState, rules: ChampionsRules, number: int, index: int, lo
             emit(log, Event.ABILITY_USED, card.seat, index)
             _modify(s.board.cards[target], effect, amount)
             target, cursor = seek(s, rules, scope, effect.a, cursor)
+
+
+@kernel
+def _apply_to_group(s: ChampionsState, rules: ChampionsRules, lasting: Lasting) -> None:
+    """Slot `e` has the Watch bits of what the group depends on."""
+    effect = rules.nodes[lasting.node]
+    s.board.watching |= effect.e
+    target, cursor = seek(s, rules, lasting.scope, effect.a, 0)
+    while target:
+        _modify(s.board.cards[target], effect, lasting.amount)
+        target, cursor = seek(s, rules, lasting.scope, effect.a, cursor)
 
 
 @kernel
@@ -127,6 +138,10 @@ def refresh(s: ChampionsState, rules: ChampionsRules, log: Log) -> None:
         if lasting.card:
             _modify(board.cards[lasting.card], rules.nodes[lasting.node], lasting.amount)
     for sweep in range(2):
+        for index in range(board.lasting_count):
+            lasting = board.lasting[index]
+            if lasting.scope and (rules.nodes[lasting.node].op == Do.MODIFY) == (sweep == 1):
+                _apply_to_group(s, rules, lasting)  # stats wait for the traits that pick the group
         link = first_listener(s, Trigger.CONSTANT, sweep == 0)
         while link:
             listener = board.roster.listeners[link]

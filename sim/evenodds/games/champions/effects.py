@@ -10,7 +10,7 @@ from evenodds.games.champions.enemies import add_boost_card, make_defender, reve
 from evenodds.games.champions.events import Event
 from evenodds.games.champions.missions import wound_at_mission
 from evenodds.games.champions.phrases import fits, seek
-from evenodds.games.champions.reading import pile
+from evenodds.games.champions.reading import doer, in_play, pile
 from evenodds.games.champions.scopes import (
     DONE,
     event_of,
@@ -74,7 +74,7 @@ def _on_card(
     s: ChampionsState, rules: ChampionsRules, scope: int, at: int, number: int, amount: int, log: Log
 ) -> None:
     effect, card, seat, source = rules.nodes[at], s.board.cards[number], seat_of(scope), source_of(scope)
-    op, you = effect.op, s.board.players[seat].identity
+    op = effect.op
     if op == Do.EXHAUST or op == Do.READY:
         card.exhausted = op == Do.EXHAUST
         if op == Do.READY:
@@ -86,10 +86,10 @@ def _on_card(
     elif op == Do.SUFFER:
         wound(s, card, amount, log)
     elif op == Do.ATTACK:
-        attack = begin(s, Work.ATTACK, seat, you, number, amount)
+        attack = begin(s, Work.ATTACK, seat, doer(s, scope), number, amount)
         attack.extra, attack.marks = source, effect.c
     elif op == Do.THWART:
-        begin(s, Work.THWART, seat, you, number, amount)
+        begin(s, Work.THWART, seat, doer(s, scope), number, amount)
     elif op == Do.REMOVE_THREAT:
         remove_threat(s, seat, source, number, amount, 0, log)
     elif op == Do.PLACE_THREAT and card.zone == Zone.MISSION:
@@ -106,7 +106,7 @@ def _on_card(
         card.counters += amount if op == Do.ADD_COUNTERS else -amount
         emit(log, Event.COUNTERS, seat, card.face, card.counters)
         if op == Do.ADD_COUNTERS and amount:
-            announce(s, Trigger.COUNTED, seat, source, number)
+            announce(s, Trigger.COUNTED, seat, source, number, amount)
         elif card.counters == 0 and rules.faces[card.face].uses:
             discard(s, rules, number, log)
     else:
@@ -279,8 +279,8 @@ def on_event(s: ChampionsState, scope: int, effect: Node, amount: int, log: Log)
     """Effects that change what is being answered: an attack, a reveal, or damage or threat on its way."""
     op, event, activation = effect.op, s.frames[event_of(scope)], s.frames[s.board.activation]
     if op == Do.LABEL:
-        if effect.c == Label.DEFENSE and activation.marks & Mark.UNDEFENDED:
-            make_defender(s, activation, s.board.players[seat_of(scope)].identity, log)
+        if effect.c == Label.DEFENSE and activation.marks & Mark.UNDEFENDED and in_play(s, doer(s, scope)):
+            make_defender(s, activation, doer(s, scope), log)
     elif op == Do.EXTRA_BOOST:
         if s.board.activation:
             add_boost_card(s, log)
@@ -295,6 +295,8 @@ def on_event(s: ChampionsState, scope: int, effect: Node, amount: int, log: Log)
         event.marks |= effect.c
     elif op == Do.PREVENT and event.kind == Work.ACTIVATION:
         event.shield += amount
+    elif op == Do.PREVENT and event.kind == Work.ATTACK:
+        event.amount -= amount  # a basic attack's ATK is yet to be added
     elif op == Do.PREVENT:
         event.amount = max(event.amount - amount, 0)
         event.marks |= Mark.CANCELLED if event.amount == 0 else 0

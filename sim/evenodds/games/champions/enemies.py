@@ -151,17 +151,17 @@ def _boost(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> No
 
 @kernel
 def _strike(s: ChampionsState, task: Task) -> None:
-    enemy, home = s.board.cards[task.source], here(s)
+    """From here on, the activation's `amount` is the damage that it has dealt or the threat that it has placed."""
+    enemy, home, boost = s.board.cards[task.source], here(s), task.amount - task.shield
+    task.amount = 0
     if task.marks & Mark.SCHEMING:
-        begin(
-            s, Work.THREAT, task.seat, task.source, task.it, task.amount + stat(enemy, Stat.SCH) - task.shield
-        )
+        begin(s, Work.THREAT, task.seat, task.source, task.it, boost + stat(enemy, Stat.SCH)).home = home
         return
     if not in_play(s, task.it):
         task.it, task.defender = s.board.players[task.seat].identity, NONE
         task.marks = task.marks & ~Mark.BLOCKED | Mark.UNDEFENDED
     target = s.board.cards[task.it]
-    amount = task.amount + stat(enemy, Stat.ATK) - task.shield
+    amount = boost + stat(enemy, Stat.ATK)
     amount -= stat(target, Stat.DEF) if task.marks & Mark.BLOCKED else 0
     if task.cap and target.kind != Kind.ALLY:
         amount = min(amount, task.cap)
@@ -305,8 +305,10 @@ def advance_reveal(s: ChampionsState, rules: ChampionsRules, task: Task, log: Lo
     elif task.at == 2:
         _arrive(s, rules, task, log)
     elif task.at == 3:
-        task.marks |= Mark.SURGES if has(card, Keyword.SURGE) else 0
-        if task.marks & Mark.MUTED == 0:
+        if task.marks & Mark.MUTED:
+            task.marks &= ~Mark.SURGES  # the keyword is a When Revealed ability too
+        else:
+            task.marks |= Mark.SURGES if has(card, Keyword.SURGE) else 0
             run_own(s, rules, Trigger.WHEN_REVEALED, number, scope_of(task.seat, number, NONE, here(s)))
     else:
         seat, marks = task.seat, task.marks

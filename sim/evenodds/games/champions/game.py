@@ -1,9 +1,10 @@
 """Marvel Champions: Age of Apocalypse, declared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from evenodds.engine.content import printed_name
 from evenodds.engine.game import Column, Game, Lever, Observed, Parts, Tally
 from evenodds.engine.strategy import Strategy
 from evenodds.games.champions import lineup, play
@@ -46,9 +47,23 @@ def summary(observed: Observed) -> Mapping[str, Any]:
     }
 
 
+def _hero_notes(content: ChampionsContent) -> Iterator[str]:
+    """For every hero, seated or not, since a study of heroes seats them all."""
+    for key, row in content.heroes.items():
+        name, cards = printed_name(key, row), lineup.signature_cards(content, key).total()
+        if missing := lineup.lacks(content, key):
+            yield (
+                f"{name} has no {' and no '.join(missing)}, and so has an easier game than a printed hero. "
+                f"They are rows of encounters, in the sets {key} and {key}-nemesis."
+            )
+        if cards != lineup.SIGNATURE_CARDS:
+            yield f"{name} has {cards} signature cards, and a printed hero has {lineup.SIGNATURE_CARDS}."
+
+
 def notes(content: ChampionsContent) -> Sequence[str]:
     decks = dict.fromkeys(deck for seat in lineup.seats(content) for deck in seat.decks)
-    return [f"In the deck {deck}, {each}." for deck in decks for each in content.decks[deck].substitutions]
+    swaps = [f"In the deck {deck}, {each}." for deck in decks for each in content.decks[deck].substitutions]
+    return [*swaps, *_hero_notes(content)]
 
 
 GAME = Game(

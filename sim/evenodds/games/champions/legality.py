@@ -3,8 +3,8 @@
 from evenodds.engine.compiling import inline, kernel
 from evenodds.games.champions.phrases import holds
 from evenodds.games.champions.reading import (
+    doer,
     face_of,
-    identity,
     suffers,
 )
 from evenodds.games.champions.resources import affordable, is_open, means, price, shortfall
@@ -81,12 +81,12 @@ def _payable(s: ChampionsState, rules: ChampionsRules, scope: int, cost: int) ->
 
 
 @kernel
-def hindrance(s: ChampionsState, rules: ChampionsRules, seat: int, ability: int) -> int:
+def hindrance(s: ChampionsState, rules: ChampionsRules, scope: int, ability: int) -> int:
     """The status card that would cancel a labelled ability, or -1."""
     labels = rules.labels[ability]
-    if labels & Label.ATTACK and suffers(identity(s, seat), Condition.STUNNED):
+    if labels & Label.ATTACK and suffers(s.board.cards[doer(s, scope)], Condition.STUNNED):
         return Condition.STUNNED
-    if labels & Label.THWART and suffers(identity(s, seat), Condition.CONFUSED):
+    if labels & Label.THWART and suffers(s.board.cards[doer(s, scope)], Condition.CONFUSED):
         return Condition.CONFUSED
     return -1
 
@@ -100,7 +100,7 @@ def usable(s: ChampionsState, rules: ChampionsRules, scope: int, index: int) -> 
         attack = s.frames[s.board.activation]
         if attack.defender and attack.seat != seat_of(scope):
             return False
-    return hindrance(s, rules, seat_of(scope), index) >= 0 or does_something(s, rules, scope, ability.effect)
+    return hindrance(s, rules, scope, index) >= 0 or does_something(s, rules, scope, ability.effect)
 
 
 @kernel

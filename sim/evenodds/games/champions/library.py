@@ -14,7 +14,7 @@ from evenodds.engine.primitives import copy
 from evenodds.engine.records import Vec, address, as_numpy, layout, new, signature
 from evenodds.games.champions.roster import queue_of
 from evenodds.games.champions.state import ChampionsRules, Face
-from evenodds.games.champions.terms import Do, Kind, Label, Mode, Stat, Target, Trigger, Watch
+from evenodds.games.champions.terms import Do, Filter, Kind, Label, Mode, Stat, Target, Trigger, Watch
 from evenodds.games.champions.vocabulary import VOCABULARY
 from evenodds.kit.compiler import Compiler
 from evenodds.kit.grammar import lines
@@ -23,6 +23,7 @@ from evenodds.kit.walking import steps_of
 
 LABELS: dict[int, int] = {Do.ATTACK: Label.ATTACK, Do.THWART: Label.THWART, Do.DEFEND: Label.DEFENSE}
 LASTING = (Do.MODIFY, Do.GRANT, Do.GRANT_TRAIT)
+FICKLE = (Filter.STATUS, Filter.EXHAUSTED, Filter.DAMAGED, Filter.STANDING)
 DAMAGE_CUES = "damage|remaining|standing|least-hp"
 CUES = {
     Watch.DAMAGE: DAMAGE_CUES,
@@ -66,6 +67,12 @@ def _watched(line: str, side_schemes: Collection[str]) -> int:
 def _is_early(effect: Node) -> bool:
     """Traits and hit points come first, since other constants read them."""
     return effect.op == Do.GRANT_TRAIT or (effect.op == Do.MODIFY and effect.c == Stat.HP)
+
+
+def _is_fickle(nodes: Vec[Node], target: Node) -> bool:
+    """Whether a card can join or leave the group without any card moving."""
+    lists = (target.a, target.e) if target.op == Target.EACH else ()
+    return any(each.op in FICKLE for first in lists for each in steps_of(nodes, first, {}))
 
 
 def _queue(trigger: int, mode: int, early: bool) -> int:
@@ -135,6 +142,9 @@ class Librarian:
             rules.queues[index] = _queue(trigger, mode, rules.early[index])
             if flaw := _flaw(rules.nodes, text.kind, ability, effects):
                 self.compiler.problems.append(f"{text.where}: {flaw}")
+            for effect in effects:
+                if effect.op in LASTING and _is_fickle(rules.nodes, rules.nodes[effect.a]):
+                    effect.e = Watch.ANYTHING
             if _is_timed(trigger) and (text.kind == Kind.EVENT or mode == Mode.FROM_HAND):
                 face.hand_triggers |= 1 << trigger
             if trigger == Trigger.CONSTANT:

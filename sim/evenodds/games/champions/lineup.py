@@ -16,6 +16,8 @@ MIN_DECK = 40
 FIRST_HEROES = ("bishop", "magik", "spider-man", "captain-marvel")
 CAMPAIGN_SET, OVERSEER_SET, EXPERT_SET = "age-of-apocalypse", "overseer", "expert"
 FIXED_SETS = ("standard", "standard-3", EXPERT_SET, CAMPAIGN_SET, OVERSEER_SET, "campaign")
+ADVANCES = "advance the villain"
+SIGNATURE_CARDS = 15
 MISSION_TEAM = "mission-team"
 NO_ASPECT = ("basic", "hero", "campaign")
 
@@ -148,6 +150,21 @@ def encounter_sets(content: ChampionsContent) -> dict[str, list[str]]:
     return sets
 
 
+def lacks(content: ChampionsContent, hero: str) -> list[str]:
+    """The encounter cards that every printed hero brings, and this one does not."""
+    sets = encounter_sets(content)
+    own, nemesis = (
+        [content.encounters[key] for key in sets.get(slug(hero) + end, [])] for end in ("", "-nemesis")
+    )
+    has = {"obligation": any(card.kind == "obligation" for card in own), "nemesis set": bool(nemesis)}
+    if nemesis:
+        has["minion with the keyword nemesis"] = any(
+            "nemesis" in map(slug, card.keywords) for card in nemesis
+        )
+        has["nemesis side scheme"] = any(card.kind == "side-scheme" for card in nemesis)
+    return [what for what, found in has.items() if not found]
+
+
 def modular_sets(content: ChampionsContent) -> list[str]:
     """All but the sets that belong to a scenario, a hero, a mode or the campaign."""
     owned = {*FIXED_SETS, "prelates", *map(slug, content.scenarios)}
@@ -211,7 +228,10 @@ def villains_of(content: ChampionsContent, scenario: str) -> tuple[list[str], in
     if options.easier_apocalypse and scenario == "apocalypse":
         first = 1
     if options.difficulty == "skirmish":
-        first = last = options.skirmish_stage
+        first = options.skirmish_stage
+        # The stages of a villain who advances himself are the players' time, and not more for them to defeat.
+        advances = any(ADVANCES in content.villains[key].abilities.lower() for key in chains[0])
+        last = max(first, last) if advances else first
         if first > most:
             raise InputError(
                 f"skirmish_stage: {first} is past the last stage of {scenario}, which is {most}."

@@ -4,13 +4,14 @@ from evenodds.engine.choices import Legal, offer
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log
 from evenodds.games.champions.abilities import check_label, is_repeat
+from evenodds.games.champions.constants import add_lasting
 from evenodds.games.champions.effects import on_event, on_game
 from evenodds.games.champions.legality import does_something, possible, seek_target
 from evenodds.games.champions.phrases import holds, how_much
 from evenodds.games.champions.scopes import DONE, FINAL_STEP, mark_of, seat_of, source_of, with_it
 from evenodds.games.champions.state import CARDS, NONE, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.tasks import begin, here
-from evenodds.games.champions.terms import PLAYER_CARD, Choice, Do, Mark, Target
+from evenodds.games.champions.terms import PLAYER_CARD, Choice, Do, Mark, Place, Target
 from evenodds.games.champions.zones import random_below
 from evenodds.kit.agenda import ask, pop
 from evenodds.kit.programs import END, Node, branch_lister, program_runner
@@ -65,7 +66,11 @@ def _begin_effect(
         return
     target = rules.nodes[effect.a]
     if target.op == Target.EACH:
-        _act_on_each(s, rules, home, at, amount)
+        if Do.MODIFY <= effect.op <= Do.GRANT_TRAIT and target.c in (Place.PLAY, Place.MISSION):
+            program.scope |= DONE
+            add_lasting(s, NONE, at, amount, scope)  # it covers cards that arrive later too
+        else:
+            _act_on_each(s, rules, home, at, amount)
         return
     counts_all = target.op == Target.RANDOM or target.op == Target.EVERY
     card, count = _nth_target(

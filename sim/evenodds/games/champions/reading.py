@@ -2,6 +2,7 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.state import NOBODY, next_seat
+from evenodds.games.champions.scopes import seat_of, source_of
 from evenodds.games.champions.state import FIRST_ICON, NONE, Card, ChampionsRules, ChampionsState, Face, Pile
 from evenodds.games.champions.terms import Condition, Icon, Keyword, Kind, Stat, Zone
 from evenodds.kit.piles import top
@@ -149,6 +150,13 @@ def actor(s: ChampionsState, card: int) -> int:
     if acting.kind & (Kind.EVENT | Kind.UPGRADE) and acting.seat >= 0:
         return s.board.players[acting.seat].identity
     return card
+
+
+@inline
+def doer(s: ChampionsState, scope: int) -> int:
+    """Who makes an ability's attack, thwart or defense: the ally that has it, or else the player's identity."""
+    source = source_of(scope)
+    return source if s.board.cards[source].kind == Kind.ALLY else s.board.players[seat_of(scope)].identity
 
 
 @kernel

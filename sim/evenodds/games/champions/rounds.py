@@ -237,8 +237,7 @@ def take_turn_choice(s: ChampionsState, rules: ChampionsRules, task: Task, choic
     elif kind == Choice.RECOVER:
         card = s.board.cards[you]
         card.exhausted = True
-        heal(s, card, stat(card, Stat.REC), log)
-        announce(s, Trigger.RECOVERED, seat, you, you)
+        announce(s, Trigger.RECOVERED, seat, you, you, heal(s, card, stat(card, Stat.REC), log))
     else:
         card = s.board.cards[number]
         card.exhausted = True

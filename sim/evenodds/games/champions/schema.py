@@ -21,7 +21,9 @@ class ChampionsOptions(Options):
         "standard", "Skirmish is one villain stage. Heroic is expert with at least one heroic level."
     )
     heroic: int = setting(0, "Heroic levels: extra encounter cards for each player, in any mode.", 0, 4)
-    skirmish_stage: int = setting(1, "The villain stage that a skirmish is played against.", 1, 4)
+    skirmish_stage: int = setting(
+        1, "The villain stage that a skirmish is played against. Apocalypse begins there.", 1, 4
+    )
     standard_set: Literal["standard", "standard-3"] = setting(
         "standard", "Standard, or Standard III in its place."
     )

@@ -210,6 +210,9 @@ class Roster:
 
 
 class Lasting:
+    """On one card; or, with a scope, on whichever cards its phrase describes at the time."""
+
+    scope: I64
     card: I16
     node: I16
     amount: I16

@@ -60,10 +60,10 @@ def heard(s: ChampionsState, trigger: int) -> bool:
 
 
 @kernel
-def announce(s: ChampionsState, trigger: int, seat: int, source: int, it: int) -> None:
+def announce(s: ChampionsState, trigger: int, seat: int, source: int, it: int, amount: int = 0) -> None:
     """Open a window on something that has no frame of its own."""
     if heard(s, trigger):
-        task = begin(s, Work.WINDOW, seat, source, it, 0)
+        task = begin(s, Work.WINDOW, seat, source, it, amount)
         task.node, task.home, task.extra = trigger, here(s), s.board.fired_count
 
 

@@ -30,7 +30,7 @@ from evenodds.games.champions.terms import (
     Trigger,
     Zone,
 )
-from evenodds.kit.vocabulary import Vocabulary
+from evenodds.kit.vocabulary import Need, Vocabulary
 
 ANY_ICON = -1
 TOP_DISCARD = -1
@@ -254,7 +254,63 @@ _TERMS: dict[str, dict[IntEnum, str | list[str]]] = {
     },
 }
 
+_WINDOWS = [each for each in Trigger if each >= Trigger.WOULD_ATTACK]
+# A Special answers whatever its caller does, which cannot be told beforehand.
+_BEFORE_ATTACK = [Trigger.WOULD_ATTACK, Trigger.ATTACKS, Trigger.BOOST, Trigger.SPECIAL]
+_BEFORE_HARM = [
+    *_BEFORE_ATTACK,
+    Trigger.WOULD_SCHEME,
+    Trigger.SCHEMES,
+    Trigger.WOULD_TAKE,
+    Trigger.WOULD_PLACE,
+]
+_NEEDS = [
+    Need(
+        [Quantity.THAT_MUCH],
+        "'that much' needs a trigger with an amount: damage or threat that would land or has, counters placed, "
+        "or a finished attack, scheme, thwart or recovery.",
+        after=[
+            *(Trigger.WOULD_TAKE, Trigger.TOOK, Trigger.WOULD_PLACE, Trigger.PLACED, Trigger.COUNTED),
+            *(Trigger.ATTACKED, Trigger.DEFENDED, Trigger.SCHEMED, Trigger.ACTIVATED),
+            *(Trigger.THWARTED, Trigger.RECOVERED),
+        ],
+        inside=[Do.AFTERWARDS],
+    ),
+    Need([Quantity.SPENT], "'the resources spent' needs the cost 'spend'.", after=[Do.SPEND]),
+    Need(
+        [Target.ATTACKER, Test.MARKED],
+        "the attacker, and outcomes such as 'defeated', need a trigger that answers something.",
+        after=[*_WINDOWS, Trigger.WHEN_REVEALED, Trigger.WHEN_DEFEATED, Trigger.BOOST, Trigger.SPECIAL],
+        inside=[Do.AFTERWARDS],
+    ),
+    Need(
+        [Do.SURGE],
+        "'surge' needs a card that is being revealed.",
+        after=[Trigger.WHEN_REVEALED, Trigger.REVEALING, Trigger.SPECIAL],
+        lost_inside=[Do.AFTERWARDS],
+    ),
+    Need(
+        [Do.CANCEL],
+        "'cancel' needs an interrupt of an attack, a scheme, damage, threat, a defeat or a reveal.",
+        after=[*_BEFORE_HARM, Trigger.WOULD_FALL, Trigger.COMPLETED, Trigger.REVEALING],
+        lost_inside=[Do.AFTERWARDS],
+    ),
+    Need(
+        [Do.PREVENT, Do.STRENGTHEN, Do.ATTACK_GAINS],
+        "'prevent' and 'this attack' need a boost, or an interrupt of an attack, a scheme, damage or threat.",
+        after=_BEFORE_HARM,
+        lost_inside=[Do.AFTERWARDS],
+    ),
+    Need(
+        [Do.CAP],
+        "'take at most' needs a boost, or an interrupt of an attack.",
+        after=_BEFORE_ATTACK,
+        lost_inside=[Do.AFTERWARDS],
+    ),
+]
+
 VOCABULARY = Vocabulary(
+    needs=_NEEDS,
     triggers={
         **_OWN,
         **{

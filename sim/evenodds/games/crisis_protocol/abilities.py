@@ -8,7 +8,7 @@ from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_use
 from evenodds.games.crisis_protocol.prospects import any_possible, possible
 from evenodds.games.crisis_protocol.reading import fits_filters, holds, is_marked, matching
-from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, card_of, cast, role
+from evenodds.games.crisis_protocol.scene import EMPTY, Role, card_of, cast, role, run_ability
 from evenodds.games.crisis_protocol.state import (
     DEFENCE,
     MAX_PIECES,
@@ -26,15 +26,11 @@ from evenodds.games.crisis_protocol.state import (
 from evenodds.games.crisis_protocol.triggers import fire, mark
 from evenodds.games.crisis_protocol.vitals import funds, spend
 from evenodds.games.crisis_protocol.words import Condition, Trait, Trigger, Until
-from evenodds.kit.agenda import PROGRAM, ask, pop
+from evenodds.kit.agenda import ask, pop
 from evenodds.kit.programs import END
 from evenodds.kit.sets import has
 
-
-@kernel
-def run(s: Battle, scene: int, at: int) -> None:
-    seat = role(scene, Role.SEAT)
-    begin(s, PROGRAM, seat if seat != NONE else s.priority, scene, NONE).at = at
+COUNT_BITS = 16
 
 
 @inline
@@ -209,7 +205,7 @@ def _take_effect(s: Battle, rules: CrisisRules, listener: Listener, scene: int, 
         emit(log, Event.PLAYS, role(scene, Role.SEAT), card)
     elif me != NONE and rules.cards[card].kind != Kind.CRISIS and (price.optional or not listener.granted):
         tell(s, log, Event.USES, me, card)
-    run(s, scene, rules.abilities[listener.ability].effect)
+    run_ability(s, scene, rules.abilities[listener.ability].effect)
     if listener.until == Until.USED:
         listener.ability = END
 
@@ -237,6 +233,8 @@ def use(s: Battle, rules: CrisisRules, event: int, choice: int, log: Log) -> Non
 def advance_trigger(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> None:
     """Go through the listeners until one takes effect or its owner must decide."""
     actor = frame.piece
+    if not frame.flag:  # what the listeners count is not what the interrupted ability counted
+        frame.flag, frame.set = True, s.that_many | s.successes << COUNT_BITS
     moved_on = frame.node == Trigger.TARGETED and s.clashes[s.clash].pools[DEFENCE].piece != actor
     while frame.at != END and not moved_on:
         index, listener = frame.at, s.listeners[frame.at]
@@ -263,4 +261,5 @@ def advance_trigger(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> Non
             if _applies(s, rules, listener, scene) and any_possible(s, rules, scene, ability.effect, END):
                 _take_effect(s, rules, listener, scene, log)
                 return
+    s.that_many, s.successes = frame.set & (1 << COUNT_BITS) - 1, frame.set >> COUNT_BITS
     pop(s)

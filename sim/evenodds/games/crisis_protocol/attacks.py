@@ -14,7 +14,7 @@ from evenodds.games.crisis_protocol.geometry import direction, touches_strip
 from evenodds.games.crisis_protocol.harm import inflict
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_use
 from evenodds.games.crisis_protocol.reading import holds
-from evenodds.games.crisis_protocol.scene import Role, begin, card_of, cast, role, scene_of
+from evenodds.games.crisis_protocol.scene import Role, begin, card_of, cast, role, run_ability, scene_of
 from evenodds.games.crisis_protocol.state import (
     DEFENCE,
     MAX_CLASHES,
@@ -34,7 +34,7 @@ from evenodds.games.crisis_protocol.state import (
 from evenodds.games.crisis_protocol.triggers import ANYONE, expire, fire
 from evenodds.games.crisis_protocol.vitals import funds, spend
 from evenodds.games.crisis_protocol.words import AttackType, Condition, Face, Trait, Trigger, Until
-from evenodds.kit.agenda import PROGRAM, ask, current, pop
+from evenodds.kit.agenda import ask, current, pop
 from evenodds.kit.programs import listens
 from evenodds.kit.sets import has
 
@@ -199,7 +199,7 @@ def _step(s: Battle, rules: CrisisRules, frame: Step, trigger: int) -> None:
         for index in range(script.end - 1, script.first - 1, -1):
             ability = rules.abilities[index]
             if ability.trigger == trigger and holds(s, rules, frame.scene, ability.condition):
-                begin(s, PROGRAM, frame.seat, frame.scene, NONE).at = ability.effect
+                run_ability(s, frame.scene, ability.effect)
 
 
 @kernel

@@ -4,11 +4,10 @@ from evenodds.engine.choices import Legal, first, kind_of, offer
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log
 from evenodds.engine.primitives import count_bits, lowest_bit
-from evenodds.games.crisis_protocol.abilities import run
 from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
 from evenodds.games.crisis_protocol.prospects import candidates
 from evenodds.games.crisis_protocol.reading import own_pool
-from evenodds.games.crisis_protocol.scene import Role, card_of, cast, role
+from evenodds.games.crisis_protocol.scene import Role, card_of, cast, role, run
 from evenodds.games.crisis_protocol.state import (
     FACES,
     Battle,

@@ -45,14 +45,6 @@ def successes(pool: Pool) -> int:
     return count
 
 
-@kernel
-def showing(pool: Pool) -> int:
-    faces = 0
-    for face in range(FACES):
-        faces |= int(pool.faces[face] > 0) << face
-    return faces
-
-
 @inline
 def _changeable(pool: Pool, face: int, even_fails: bool) -> int:
     return pool.faces[face] if pool.worth[face] == 0 and (even_fails or face != Face.FAIL) else 0

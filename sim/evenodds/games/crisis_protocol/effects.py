@@ -1,6 +1,6 @@
 """What each effect does."""
 
-from evenodds.engine.compiling import kernel
+from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, lowest_bit
 from evenodds.games.crisis_protocol.attacks import (
@@ -50,9 +50,11 @@ from evenodds.games.crisis_protocol.state import (
 )
 from evenodds.games.crisis_protocol.triggers import listen, mark
 from evenodds.games.crisis_protocol.vitals import gain_power, lose_power, open_to, set_conditions, shake
-from evenodds.games.crisis_protocol.words import Effect, Face
+from evenodds.games.crisis_protocol.words import COUNTING_EFFECTS, Effect, Face
 from evenodds.kit.programs import END, Node, branch_lister, program_runner
 from evenodds.kit.sets import has
+
+COUNTING = sum(1 << op for op in COUNTING_EFFECTS)
 
 
 @kernel
@@ -244,7 +246,7 @@ def _perform(s: Battle, rules: CrisisRules, frame: Step, at: int, log: Log) -> N
     scene, node = frame.scene, rules.nodes[at]
     op = node.op
     if not effect_possible(s, rules, scene, at):
-        s.that_many = 0
+        s.that_many = 0 if has(COUNTING, op) else s.that_many
         return
     piece = subject_of(s, scene, node)
     if op < Effect.GAIN_POWER:
@@ -269,5 +271,13 @@ def _frame_possible(s: Battle, rules: CrisisRules, frame: Step, at: int) -> bool
     return possible(s, rules, frame.scene, at)
 
 
-run_program = program_runner(_frame_holds, _perform)
+_run_step = program_runner(_frame_holds, _perform)
 offer_branches = branch_lister(_frame_possible)
+
+
+@inline
+def run_program(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> None:
+    if frame.flag:
+        frame.flag, s.that_many, s.successes = False, 0, 0
+        clear(s.last_roll)
+    _run_step(s, rules, frame, log)

@@ -5,7 +5,7 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.streams import start
-from evenodds.games.crisis_protocol.abilities import advance_trigger, offer_reactions, run, use
+from evenodds.games.crisis_protocol.abilities import advance_trigger, offer_reactions, use
 from evenodds.games.crisis_protocol.attacks import (
     advance_attack,
     advance_dodge,
@@ -57,7 +57,7 @@ from evenodds.games.crisis_protocol.rounds import (
     offer_turn,
     take_action,
 )
-from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, cast
+from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, cast, run
 from evenodds.games.crisis_protocol.squads import (
     advance_deployment,
     advance_leadership,

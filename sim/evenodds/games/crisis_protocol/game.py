@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from evenodds.engine.content import printed_name
 from evenodds.engine.game import Column, Game, Lever, Order, Parts, Tally
 from evenodds.engine.strategy import Strategy
+from evenodds.errors import squash
 from evenodds.games.crisis_protocol.components import CrisisRules
 from evenodds.games.crisis_protocol.evaluation import evaluate
 from evenodds.games.crisis_protocol.factors import FACTORS
@@ -27,7 +29,13 @@ def _notes(content: CrisisContent) -> list[str]:
         rows = getattr(content, table).items()
         if found := sorted({row.version or "undated" for key, row in rows if f"{table}.{key}" in used}):
             versions.append(f"{table} {' and '.join(found)}")
-    return [f"Card versions: {', '.join(versions)}.", *roster_warnings(content)]
+    armed = {squash(row.character) for row in content.attacks.values()}
+    unarmed = [
+        f"{printed_name(key, row)} has no attack, and every printed character has. Add rows of attacks."
+        for key, row in content.characters.items()
+        if squash(key) not in armed
+    ]
+    return [f"Card versions: {', '.join(versions)}.", *unarmed, *roster_warnings(content)]
 
 
 CHARTED_ROUNDS = 13

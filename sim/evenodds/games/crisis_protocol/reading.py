@@ -9,7 +9,6 @@ from evenodds.games.crisis_protocol.battlefield import (
     terrain_near,
 )
 from evenodds.games.crisis_protocol.components import NONE, CrisisRules, Kind
-from evenodds.games.crisis_protocol.dice import showing
 from evenodds.games.crisis_protocol.scene import Role, card_of, role
 from evenodds.games.crisis_protocol.state import (
     DEFENCE,
@@ -68,6 +67,20 @@ def listed(rules: CrisisRules, at: int) -> int:
     return members
 
 
+@kernel
+def _shows(rules: CrisisRules, pool: Pool, at: int) -> bool:
+    """A face that is listed twice needs two dice."""
+    while at != END:
+        face, needed, later = rules.nodes[at].op, 0, at
+        while later != END:
+            needed += int(rules.nodes[later].op == face)
+            later = rules.nodes[later].next
+        if pool.faces[face - 1] < needed:
+            return False
+        at = rules.nodes[at].next
+    return True
+
+
 @inline
 def card_mark(scene: int) -> int:
     """The key of a card's own marks. Limits are marked with their ability, which is positive."""
@@ -121,6 +134,8 @@ def _passes(s: Battle, rules: CrisisRules, scene: int, node: Node, piece: int) -
         return has(character.affiliations, node.a)
     if op == Filter.LEADER:
         return s.sides[each.seat].leader == piece
+    if op == Filter.LEADERSHIP:
+        return character.leads != 0
     if op == Filter.WITHIN_OF_TOKEN:
         token = role(scene, Role.TOKEN)
         return token != NONE and near_token(s, rules, piece, token, node.a)
@@ -243,7 +258,7 @@ def _test_clash(s: Battle, rules: CrisisRules, scene: int, node: Node) -> bool:
     if s.clash == 0:
         return False
     if op == Test.SHOWS:
-        return listed(rules, node.a) & ~showing(own_pool(s, scene)) == 0
+        return _shows(rules, own_pool(s, scene), node.a)
     if op == Test.DODGING or clash.card == NONE:
         return op == Test.DODGING and clash.card == NONE
     if op == Test.ATTACKING:
@@ -271,7 +286,7 @@ def _test(s: Battle, rules: CrisisRules, scene: int, node: Node) -> bool:
     if op == Test.ANY:
         return matching(s, rules, scene, node.a) != 0
     if op == Test.LAST_ROLL:
-        return listed(rules, node.a) & ~showing(s.last_roll) == 0
+        return _shows(rules, s.last_roll, node.a)
     if op == Test.DOWN:
         return not stands(s, who(s, scene, node.a))
     if op == Test.EXCEEDS:

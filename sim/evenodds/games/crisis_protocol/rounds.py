@@ -7,7 +7,7 @@ from evenodds.engine.compiling import kernel
 from evenodds.engine.events import STANDING, Log, emit
 from evenodds.engine.primitives import count_bits, lowest_bit
 from evenodds.engine.state import begin_round, playing
-from evenodds.games.crisis_protocol.abilities import offer_active_abilities, run, use
+from evenodds.games.crisis_protocol.abilities import offer_active_abilities, use
 from evenodds.games.crisis_protocol.attacks import declare_attack, offer_attacks
 from evenodds.games.crisis_protocol.components import NONE, SEATS, CrisisRules
 from evenodds.games.crisis_protocol.destinations import offer_destinations
@@ -17,7 +17,7 @@ from evenodds.games.crisis_protocol.narration import Event, show_table, tell, te
 from evenodds.games.crisis_protocol.objectives import check_points, check_survivors, score_mission, weight
 from evenodds.games.crisis_protocol.prospects import possible
 from evenodds.games.crisis_protocol.reading import holds
-from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, cast, scene_of
+from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, cast, run_ability, scene_of
 from evenodds.games.crisis_protocol.state import (
     Battle,
     Choice,
@@ -275,7 +275,7 @@ def answer_activation(s: Battle, rules: CrisisRules, frame: Step, choice: int, l
         s.interacted |= 1 << token
         tell(s, log, Event.INTERACTS, piece, s.mission[s.tokens[token].type])
         tell_use(rules, log, frame.seat, crisis_of(s, rules, token).card)
-        run(s, scene, effect)
+        run_ability(s, scene, effect)
         lose_power(s, piece, interact_cost(s, rules, piece, token), log)
     else:
         s.actions -= 1

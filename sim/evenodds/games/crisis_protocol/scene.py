@@ -3,8 +3,9 @@
 from enum import IntEnum, auto
 
 from evenodds.engine.compiling import inline, kernel
+from evenodds.games.crisis_protocol.components import NONE
 from evenodds.games.crisis_protocol.state import Battle, Step
-from evenodds.kit.agenda import push
+from evenodds.kit.agenda import PROGRAM, current, push
 
 BITS = 5  # for a piece, a feature, a token or a price, plus 1
 CARD_SHIFT = 48
@@ -49,3 +50,16 @@ def begin(s: Battle, kind: int, seat: int, scene: int, piece: int) -> Step:
     frame: Step = push(s, kind, seat)
     frame.scene, frame.piece = scene, piece
     return frame
+
+
+@kernel
+def run(s: Battle, scene: int, at: int) -> None:
+    seat = role(scene, Role.SEAT)
+    begin(s, PROGRAM, seat if seat != NONE else s.priority, scene, NONE).at = at
+
+
+@kernel
+def run_ability(s: Battle, scene: int, at: int) -> None:
+    """The flag has it start with nothing counted or rolled."""
+    run(s, scene, at)
+    current(s).flag = True

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from evenodds.games.crisis_protocol.words import (
     ALL,
+    COUNTING_EFFECTS,
     Amount,
     AttackType,
     Condition,
@@ -21,7 +22,7 @@ from evenodds.games.crisis_protocol.words import (
     Who,
     spelled,
 )
-from evenodds.kit.vocabulary import Vocabulary
+from evenodds.kit.vocabulary import Need, Vocabulary
 
 
 def _listed(members: type[IntEnum]) -> dict[int, str]:
@@ -30,7 +31,50 @@ def _listed(members: type[IntEnum]) -> dict[int, str]:
 
 
 MOVEMENT = "{who} {tool} [{heading}] [by opponent {d=1}]"
+_ROLLED = [each for each in Trigger if Trigger.ROLLED <= each <= Trigger.AFTER_ATTACKED]
+# These can come in the middle of an attack, or outside one.
+_ANY_TIME = [each for each in Trigger if each >= Trigger.COLLIDING]
+_NEEDS = [
+    Need(
+        [Amount.THAT_MANY],
+        "'that many' needs an earlier effect that counts: Power gained or lost, damage suffered or healed, dice "
+        "rerolled or blanked, or a push or throw. For an attack's damage, write 'dealt'.",
+        after=COUNTING_EFFECTS,
+        lost_inside=[Effect.KEEP],
+    ),
+    Need(
+        [Amount.SUCCESSES, Test.LAST_ROLL],
+        "'successes' and 'last roll' need an earlier 'roll'.",
+        after=[Effect.ROLL],
+        lost_inside=[Effect.KEEP],
+    ),
+    Need(
+        [Amount.PAID, Filter.WITHIN_PAID],
+        "'paid' needs a cost in Power, or to be inside 'spends'.",
+        after=[Cost.POWER, Cost.ACTOR_POWER],
+        inside=[Effect.SPEND],
+    ),
+    Need(
+        [Amount.DEALT, Test.DEALT],
+        "'dealt' needs the trigger 'after attack' or 'after attacked'.",
+        after=[Trigger.AFTER_ATTACK, Trigger.AFTER_ATTACKED],
+        lost_inside=[Effect.KEEP],
+    ),
+    Need(
+        [Amount.OWN_FACES, Amount.OPPOSING_FACES, Test.SHOWS],
+        "what the dice show needs a trigger after they are rolled, such as 'modify' or 'after attack'.",
+        after=[*_ROLLED, *_ANY_TIME],
+        lost_inside=[Effect.KEEP],
+    ),
+    Need(
+        [Amount.TERRAIN_SIZE, Effect.THROW_TERRAIN, Effect.DESTROY_TERRAIN, Effect.COLLIDE],
+        "the terrain must be chosen first, with 'choose terrain (...)'.",
+        inside=[Effect.CHOOSE_TERRAIN],
+    ),
+]
+
 VOCABULARY = Vocabulary(
+    needs=_NEEDS,
     triggers={each: each.name.lower().replace("_", " ") + " [for {filter+}]" for each in Trigger},
     conditions={
         Test.IS: "{who} is {filter+}",
@@ -138,6 +182,7 @@ VOCABULARY = Vocabulary(
             Filter.MEMBER: "in {affiliation}",
             Filter.NAMED: "named {alias}",
             Filter.LEADER: "leader",
+            Filter.LEADERSHIP: "having leadership",
             Filter.MARKED: "marked",
         },
         "site": {

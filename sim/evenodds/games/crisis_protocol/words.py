@@ -138,6 +138,7 @@ class Filter(IntEnum):
     NAMED = auto()
     LEADER = auto()
     MARKED = auto()
+    LEADERSHIP = auto()  # on its card, in use or not
 
 
 class Site(IntEnum):
@@ -250,6 +251,19 @@ class Effect(IntEnum):
     OWNER_DROPS = auto()
     DISCARD_TOKENS = auto()
     SCORE = auto()
+
+
+# Those that leave a number for "that many".
+COUNTING_EFFECTS = (
+    Effect.GAIN_POWER,
+    Effect.LOSE_POWER,
+    Effect.SUFFER,
+    Effect.HEAL,
+    Effect.REROLL,
+    Effect.BLANK,
+    Effect.PUSH,
+    Effect.THROW,
+)
 
 
 class Heading(IntEnum):

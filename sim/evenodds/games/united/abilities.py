@@ -189,3 +189,5 @@ def react(s: UnitedState, rules: UnitedRules, choice: int, log: Log) -> None:
     program = use(s, rules, frame.amount, frame.hero, s.villains[villain].at)
     program.seat, program.villain = frame.seat, villain
     program.subject, program.spot, program.source = frame.subject, frame.spot, frame.source
+    if frame.target == When.OVERFLOW or frame.target == When.DAMAGE:
+        program.amount = s.frames[frame.source].amount

@@ -15,10 +15,11 @@ from evenodds.games.united.packing import pack
 from evenodds.games.united.prospects import evaluate, outcome
 from evenodds.games.united.redealing import redeal
 from evenodds.games.united.schema import UnitedContent
-from evenodds.games.united.state import Choice, Ending, UnitedRow, UnitedRules, UnitedState
+from evenodds.games.united.state import RING, Choice, Ending, UnitedRow, UnitedRules, UnitedState
 from evenodds.games.united.weights import Weights
 from evenodds.games.united.words import VOCABULARY
 
+HERO_CARDS = 12
 GALACTUS_PLANS, OTHER_PLANS = 24, 12  # in the box
 HERALDS = {"villain": "heralds"}
 ALONE = ("air-walker", "nova", "terrax", "firelord", "red-skull", "ultron", "taskmaster")
@@ -46,6 +47,11 @@ def _notes(content: UnitedContent) -> Sequence[str]:
     printed = GALACTUS_PLANS if box.mode == "galactus" else OTHER_PLANS
     if len(box.plans) != printed:
         notes.append(f"{box.key} has {len(box.plans)} Master Plan cards here, and {printed} in the box.")
+    for key, hero in content.heroes.items():
+        if len(hero.cards) != HERO_CARDS:
+            notes.append(f"{key} has {len(hero.cards)} cards, and a printed Hero has {HERO_CARDS}.")
+    if box.villain.source == "user" and len(box.dealt_threats) < RING:
+        notes.append(f"{box.key} has {len(box.dealt_threats)} Threats for the {RING} Locations.")
     if content.options.teams:
         notes.append("Team vs Team has its own rulebook, which we lack: its turn order is our ruling.")
     if content.options.super_villain:

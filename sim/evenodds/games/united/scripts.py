@@ -123,7 +123,7 @@ class Library:
 
     def _dashboard(self, trigger: When, text: str, where: str) -> None:
         start = len(self._compiler.origins)
-        self.effects[where] = self._compiler.program(text, where)
+        self.effects[where] = self._compiler.program(text, where, trigger)
         self._check(DASHBOARD, trigger, start, len(self._compiler.origins), where)
 
     def _refuse(self, where: str, why: str) -> None:

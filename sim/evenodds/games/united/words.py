@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 
 from evenodds.games.united.state import CIVILIAN, THUG
-from evenodds.kit.vocabulary import Vocabulary
+from evenodds.kit.vocabulary import Need, Vocabulary
 
 EITHER_KIND = 0  # of token, beside THUG and CIVILIAN
 
@@ -154,7 +154,37 @@ class Feature(IntEnum):
     ROOM = auto()
 
 
+_NEEDS = [
+    Need(
+        [Term.THAT_MANY],
+        "'that many' needs an overflow, the trigger 'before damage', or tokens that an earlier effect removes.",
+        after=[When.OVERFLOW, When.DAMAGE, Do.REMOVE],
+        lost_inside=[Do.RANSOM],
+    ),
+    Need(
+        [Term.OWN_CRISIS],
+        "'their crisis' is only an amount of damage or of Crisis tokens for Heroes.",
+        inside=[Do.DAMAGE, Do.GIVE_CRISIS],
+    ),
+    Need(
+        [Term.THEM],
+        "'them' needs an earlier 'choose one of the'.",
+        after=[Do.CHOOSE_HERO],
+        lost_inside=[Do.RANSOM],
+    ),
+    Need(
+        [Term.THERE, Do.GO, Do.BRING],
+        "'there' needs an earlier effect that chooses or names Locations.",
+        after=[Do.CHOOSE_PLACE, Do.DAMAGE, Do.ADD, Do.REMOVE, Do.PLACE_CRISIS],
+        lost_inside=[Do.RANSOM],
+    ),
+    Need(
+        [Test.LAST_CARD], "'it takes their last card' needs the trigger 'before damage'.", after=[When.DAMAGE]
+    ),
+]
+
 VOCABULARY = Vocabulary(
+    needs=_NEEDS,
     triggers={
         When.PLAYED: "when played",
         When.ALWAYS: "always",

@@ -122,7 +122,7 @@ def ability_worth(
             return -1
         total += worth
         scope, cost = with_it(scope, chosen) if chosen else scope, node.next
-    if not t.planning and hindrance(s, rules, seat_of(scope), index) >= 0:
+    if not t.planning and hindrance(s, rules, scope, index) >= 0:
         return total + mind.shed
     if (
         rules.labels[index] & Label.DEFENSE

@@ -16,7 +16,7 @@ from evenodds.games.champions.bot.position import (
     threat_worth,
 )
 from evenodds.games.champions.bot.sketches import ENCOUNTER, HIT_POINT
-from evenodds.games.champions.reading import faceup_card, has, hp_left, identity, stat, status_limit
+from evenodds.games.champions.reading import doer, faceup_card, has, hp_left, identity, stat, status_limit
 from evenodds.games.champions.scopes import event_of, seat_of, source_of
 from evenodds.games.champions.state import NONE, Card, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.terms import (
@@ -107,7 +107,9 @@ def _card_worth(
         if effect.c == Mark.OVERKILL and card.kind == Kind.MINION:
             worth += max(amount - hp_left(card), 0) * POINT
         if stat(card, Stat.RETALIATE) and effect.c != Mark.RANGED:
-            worth += health_worth(s, rules, mind, t, identity(s, seat_of(scope)), -stat(card, Stat.RETALIATE))
+            worth += health_worth(
+                s, rules, mind, t, s.board.cards[doer(s, scope)], -stat(card, Stat.RETALIATE)
+            )
         return worth
     if op <= Do.PLACE_THREAT:
         return threat_worth(s, rules, mind, t, card, amount if op == Do.PLACE_THREAT else -amount)
@@ -257,6 +259,7 @@ def _answer_worth(
             if subject.kind == Kind.MINION
             else -sketch_of(t, subject.face).once
         )
+        harm += ENCOUNTER * has(subject, Keyword.SURGE)
         return max(harm, 0) + POINT if subject.kind & (Kind.TREACHERY | Kind.MINION) else ENCOUNTER
     if event.kind == Work.ACTIVATION and event.marks & Mark.ATTACKING:
         if event.seat != seat:
