@@ -450,3 +450,11 @@ def test_a_card_that_can_do_nothing_says_why():
     board = position(**{"shield.*.effect": "lose 1 location"})
     board.roll(4, 5)
     assert any("has no location to lose" in line for line in board.story())
+
+
+def test_a_threatened_power_up_keeps_its_whole_amount():
+    settings = {"shield_blocks_power_up": True, "locations.*.power_up": 16384}
+    board = position("thor,captain-america", active=[1], **settings)
+    board.own(0, 4, 5)
+    board.s.power[1] = 1_000_000
+    assert board.roll(1, 3).at_stake == 32768

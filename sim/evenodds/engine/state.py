@@ -32,6 +32,7 @@ class Fault(IntEnum):
     NO_SUCH_ENDING = auto()
     NO_SUCH_SIDE = auto()
     UNRESOLVED = auto()
+    TOO_LARGE = auto()
 
 
 ENDLESS = (Fault.ENDLESS_GAME, Fault.ENDLESS_EFFECT)

@@ -21,6 +21,7 @@ FAULTS = {
     Fault.ENDLESS_GAME: "the game neither ended nor reached its round limit",
     Fault.ENDLESS_EFFECT: "{effect} never finished resolving",
     Fault.FULL_AGENDA: "{effect} set off more nested effects than the game's `frames` hold",
+    Fault.TOO_LARGE: "{effect} took a number or a count past what the game can hold",
     Fault.FULL_ARRAY: "the game ran out of room in its state (detail {detail})",
     Fault.BROKEN_RULE: "the rules reached a position that they cannot play (detail {detail})",
     Fault.ILLEGAL_CHOICE: "the strategy {strategy} in seat {seat} returned an illegal choice, {choice}",

@@ -21,8 +21,9 @@ from evenodds.games.avengers.turn import go_to_jail, move, show_dice
 from evenodds.games.avengers.words import Effect
 from evenodds.kit.agenda import ask, pop, push
 from evenodds.kit.dice import roll_two
+from evenodds.kit.limits import limited
 from evenodds.kit.programs import branch_lister, every_branch, program_runner
-from evenodds.kit.property.board import next_among, steps_to
+from evenodds.kit.property.board import MOST_WORTH, next_among, steps_to
 from evenodds.kit.property.decks import drop_if_finished
 from evenodds.kit.property.holdings import BANK, pay_what_you_can
 
@@ -40,7 +41,7 @@ def _perform(s: AvengersState, rules: AvengersRules, frame: Task, at: int, log: 
     node, seat = rules.nodes[at], frame.seat
     effect, amount = node.op, node.a
     if effect == Effect.COLLECT:
-        s.power[seat] += amount
+        s.power[seat] = limited(s, s.power[seat] + amount, MOST_WORTH)
         emit(log, Event.COLLECTS, seat, amount)
     elif effect == Effect.LOSE:
         emit(log, Event.LOSES, seat, pay_what_you_can(s.power, seat, BANK, amount))

@@ -185,7 +185,7 @@ class AvengersState(AgendaState):
     extra_steps: I8
     threat: I8
     cancelled: Flag
-    at_stake: I16  # the threat's payment, program or destination
+    at_stake: I32  # the threat's payment, program or destination
     to_draw: I8
     drawn: Annotated[Vec[I16], MAX_DRAWN]
     jailed: I8  # this and the next two: a bit for each seat

@@ -37,6 +37,7 @@ from evenodds.games.champions.terms import (
 )
 from evenodds.games.champions.zones import discard, move, show
 from evenodds.kit.agenda import ask, pop
+from evenodds.kit.limits import limited
 
 
 @kernel
@@ -106,7 +107,7 @@ def advance_attack(s: ChampionsState, rules: ChampionsRules, task: Task, log: Lo
     if task.at == 1:
         task.at = 2
         if task.marks & Mark.BASIC:
-            task.amount += stat(attacker, Stat.ATK)
+            task.amount = limited(s, task.amount + stat(attacker, Stat.ATK))
             task.marks |= attacker.stats.keywords & ATTACK_KEYWORDS
         home, marks = here(s), task.marks & ATTACK_KEYWORDS | Mark.FROM_ATTACK
         deal_damage(s, task.seat, task.extra, task.it, task.amount, marks).home = home
@@ -125,7 +126,7 @@ def advance_attack(s: ChampionsState, rules: ChampionsRules, task: Task, log: Lo
 
 @inline
 def _add_threat(s: ChampionsState, scheme: Card, amount: int) -> None:
-    scheme.tokens += amount
+    scheme.tokens = limited(s, scheme.tokens + amount)
     disturb(s, Watch.MAIN_THREAT if scheme.kind == Kind.MAIN_SCHEME else Watch.SIDE_THREAT)
 
 

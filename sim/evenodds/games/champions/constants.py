@@ -3,7 +3,6 @@
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import copy
-from evenodds.engine.state import Fault, fail
 from evenodds.games.champions.events import Event
 from evenodds.games.champions.phrases import holds, how_much, seek
 from evenodds.games.champions.reading import has, hp_left, pile, standing, table
@@ -22,13 +21,14 @@ from evenodds.games.champions.terms import (
     Trigger,
     Zone,
 )
+from evenodds.kit.limits import limited, outgrow
 from evenodds.kit.programs import END, Node
 
 
 @inline
-def _modify(card: Card, effect: Node, amount: int) -> None:
+def _modify(s: ChampionsState, card: Card, effect: Node, amount: int) -> None:
     if effect.op == Do.MODIFY:
-        card.stats.numbers[effect.c] += amount
+        card.stats.numbers[effect.c] = limited(s, card.stats.numbers[effect.c] + amount)
     elif effect.op == Do.GRANT:
         card.stats.keywords |= 1 << effect.c
     else:
@@ -38,7 +38,7 @@ def _modify(card: Card, effect: Node, amount: int) -> None:
 @kernel
 def add_lasting(s: ChampionsState, card: int, effect: int, amount: int, scope: int = 0) -> None:
     if s.board.lasting_count == len(s.board.lasting):
-        fail(s, Fault.FULL_ARRAY, effect)
+        outgrow(s)
         return
     lasting = s.board.lasting[s.board.lasting_count]
     lasting.scope, lasting.card, lasting.node, lasting.amount = scope, card, effect, amount
@@ -74,7 +74,7 @@ def _apply(s: ChampionsState, rules: ChampionsRules, number: int, index: int, lo
         target, cursor = seek(s, rules, scope, effect.a, 0)
         while target:
             emit(log, Event.ABILITY_USED, card.seat, index)
-            _modify(s.board.cards[target], effect, amount)
+            _modify(s, s.board.cards[target], effect, amount)
             target, cursor = seek(s, rules, scope, effect.a, cursor)
 
 
@@ -85,7 +85,7 @@ def _apply_to_group(s: ChampionsState, rules: ChampionsRules, lasting: Lasting) 
     s.board.watching |= effect.e
     target, cursor = seek(s, rules, lasting.scope, effect.a, 0)
     while target:
-        _modify(s.board.cards[target], effect, lasting.amount)
+        _modify(s, s.board.cards[target], effect, lasting.amount)
         target, cursor = seek(s, rules, lasting.scope, effect.a, cursor)
 
 
@@ -121,7 +121,8 @@ def _settle(s: ChampionsState) -> None:
             card.status[Condition.STUNNED] = card.status[Condition.CONFUSED] = 0
         if (hp_left(card) if card.kind & CHARACTER else 1) <= 0 and falls(s, number):
             defeat(s, card.seat if card.seat >= 0 else board.first, NONE, number)
-    board.icons[0], board.icons[1], board.icons[2], board.icons[3] = acceleration, hazard, amplify, crisis
+    board.icons[0], board.icons[1] = limited(s, acceleration), limited(s, hazard)
+    board.icons[2], board.icons[3] = limited(s, amplify), limited(s, crisis)
 
 
 @kernel
@@ -136,7 +137,7 @@ def refresh(s: ChampionsState, rules: ChampionsRules, log: Log) -> None:
     for index in range(board.lasting_count):
         lasting = board.lasting[index]
         if lasting.card:
-            _modify(board.cards[lasting.card], rules.nodes[lasting.node], lasting.amount)
+            _modify(s, board.cards[lasting.card], rules.nodes[lasting.node], lasting.amount)
     for sweep in range(2):
         for index in range(board.lasting_count):
             lasting = board.lasting[index]

@@ -36,6 +36,7 @@ from evenodds.games.champions.tasks import (
     run_own,
 )
 from evenodds.games.champions.terms import (
+    CHARACTER,
     IDENTITY,
     Do,
     Ending,
@@ -65,6 +66,7 @@ from evenodds.games.champions.zones import (
     take_into_hand,
 )
 from evenodds.kit.agenda import pop
+from evenodds.kit.limits import MOST, limited
 from evenodds.kit.piles import top
 from evenodds.kit.programs import END, Node
 
@@ -93,7 +95,7 @@ def _on_card(
     elif op == Do.REMOVE_THREAT:
         remove_threat(s, seat, source, number, amount, 0, log)
     elif op == Do.PLACE_THREAT and card.zone == Zone.MISSION:
-        card.tokens += amount
+        card.tokens = limited(s, card.tokens + amount)
         emit(log, Event.THREAT, seat, card.face, amount, card.tokens)
     elif op == Do.PLACE_THREAT:
         begin(s, Work.THREAT, seat, source, number, amount)
@@ -103,7 +105,7 @@ def _on_card(
         card.status[effect.c] += 1
         emit(log, Event.STATUS, seat, card.face, effect.c)
     elif op == Do.ADD_COUNTERS or op == Do.SPEND_COUNTERS:
-        card.counters += amount if op == Do.ADD_COUNTERS else -amount
+        card.counters = limited(s, card.counters + (amount if op == Do.ADD_COUNTERS else -amount))
         emit(log, Event.COUNTERS, seat, card.face, card.counters)
         if op == Do.ADD_COUNTERS and amount:
             announce(s, Trigger.COUNTED, seat, source, number, amount)
@@ -131,7 +133,7 @@ def _on_player(
     elif op == Do.DEAL_ENCOUNTER:
         deal_encounter_card(s, seat, log)
     elif op == Do.DISCOUNT:
-        player.discount += amount
+        player.discount = limited(s, player.discount + amount)
     elif s.board.cards[source_of(home.scope)].zone == Zone.PLAY:
         s.board.cards[source_of(home.scope)].seat = seat
         s.board.stale = True
@@ -191,10 +193,10 @@ def _shift(s: ChampionsState, rules: ChampionsRules, scope: int, effect: Node, n
 
 
 @kernel
-def _attach(s: ChampionsState, rules: ChampionsRules, number: int, host: int, log: Log) -> None:
+def _attach(s: ChampionsState, rules: ChampionsRules, seat: int, number: int, host: int, log: Log) -> None:
     card, carrier = s.board.cards[number], s.board.cards[host]
     if card.zone != carrier.zone:
-        move(s, rules, number, carrier.zone, NOBODY)
+        move(s, rules, number, carrier.zone, seat if card.kind & CHARACTER and in_play(s, host) else NOBODY)
     if carrier.kind & (IDENTITY | Kind.ALLY):
         card.seat = carrier.seat
     put_on(s, number, host)
@@ -221,7 +223,7 @@ def _direct(s: ChampionsState, rules: ChampionsRules, home: int, effect: Node, n
     scope, card, op = s.frames[home].scope, s.board.cards[number], effect.op
     seat = seat_of(scope)
     if op == Do.ATTACH:
-        _attach(s, rules, source_of(scope), number, log)
+        _attach(s, rules, seat, source_of(scope), number, log)
     elif op == Do.ACTIVATE:
         against = card.seat if effect.e == OWN_PLAYER and card.seat != NOBODY else seat
         activate(s, number, against, effect.c, effect.d, home)
@@ -294,16 +296,16 @@ def on_event(s: ChampionsState, scope: int, effect: Node, amount: int, log: Log)
     elif op == Do.CANCEL or op == Do.ATTACK_GAINS:
         event.marks |= effect.c
     elif op == Do.PREVENT and event.kind == Work.ACTIVATION:
-        event.shield += amount
+        event.shield = min(event.shield + amount, MOST)  # which prevents all
     elif op == Do.PREVENT and event.kind == Work.ATTACK:
-        event.amount -= amount  # a basic attack's ATK is yet to be added
+        event.amount = max(event.amount - amount, -MOST)  # a basic attack's ATK is yet to be added
     elif op == Do.PREVENT:
         event.amount = max(event.amount - amount, 0)
         event.marks |= Mark.CANCELLED if event.amount == 0 else 0
     elif op == Do.CAP:
         event.cap = amount
     else:
-        event.amount += amount
+        event.amount = limited(s, event.amount + amount)
 
 
 @kernel
@@ -368,4 +370,4 @@ def on_game(s: ChampionsState, rules: ChampionsRules, frame: int, at: int, amoun
             seat, s.board.overseer, NONE, 0
         )
     elif op == Do.MISSION_DISCOUNT:
-        s.board.mission_discount += amount
+        s.board.mission_discount = limited(s, s.board.mission_discount + amount)

@@ -34,6 +34,7 @@ from evenodds.games.champions.tasks import (
 )
 from evenodds.games.champions.terms import (
     ATTACK_KEYWORDS,
+    PLAYER_CARD,
     Choice,
     Condition,
     Keyword,
@@ -52,6 +53,7 @@ from evenodds.games.champions.zones import (
     take_encounter_card,
 )
 from evenodds.kit.agenda import ask, pop
+from evenodds.kit.limits import limited
 from evenodds.kit.programs import END
 
 MAX_RESTRICTED = 2
@@ -144,7 +146,7 @@ def _boost(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> No
         task.at = BOOST
         move(s, rules, card, Zone.RESOLVING, NOBODY)
         icons = face_of(s, rules, card).boost + icons_in_play(s, Stat.AMPLIFY)
-        task.amount += icons
+        task.amount = limited(s, task.amount + icons)
         emit(log, Event.BOOST, task.seat, s.board.cards[card].face, icons)
         run_own(s, rules, Trigger.BOOST, card, scope_of(task.seat, card, task.it, here(s)))
 
@@ -155,7 +157,9 @@ def _strike(s: ChampionsState, task: Task) -> None:
     enemy, home, boost = s.board.cards[task.source], here(s), task.amount - task.shield
     task.amount = 0
     if task.marks & Mark.SCHEMING:
-        begin(s, Work.THREAT, task.seat, task.source, task.it, boost + stat(enemy, Stat.SCH)).home = home
+        begin(
+            s, Work.THREAT, task.seat, task.source, task.it, max(boost + stat(enemy, Stat.SCH), 0)
+        ).home = home
         return
     if not in_play(s, task.it):
         task.it, task.defender = s.board.players[task.seat].identity, NONE
@@ -167,7 +171,7 @@ def _strike(s: ChampionsState, task: Task) -> None:
         amount = min(amount, task.cap)
     task.marks |= enemy.stats.keywords & ATTACK_KEYWORDS
     marks = task.marks & ATTACK_KEYWORDS | Mark.FROM_ATTACK
-    deal_damage(s, task.seat, task.source, task.it, amount, marks).home = home
+    deal_damage(s, task.seat, task.source, task.it, max(amount, 0), marks).home = home
 
 
 @kernel
@@ -275,11 +279,11 @@ def _arrive(s: ChampionsState, rules: ChampionsRules, task: Task, log: Log) -> N
             deal_encounter_card(s, task.seat, log)
         pop(s)
         return
-    seat = task.seat if card.kind & (Kind.MINION | Kind.OBLIGATION) else NOBODY
+    seat = task.seat if card.kind & (Kind.MINION | Kind.OBLIGATION | PLAYER_CARD) else NOBODY
     if card.zone == Zone.PLAY:
         task.marks |= Mark.ARRIVED if card.kind == Kind.MINION and card.seat != seat else 0
         card.seat, s.board.stale = seat, True
-    elif card.kind != Kind.TREACHERY:
+    elif card.kind & (Kind.TREACHERY | Kind.EVENT | Kind.RESOURCE) == 0:
         task.marks |= Mark.ARRIVED
         move(s, rules, number, Zone.PLAY, seat)
         card.tokens = rules.faces[card.face].threat

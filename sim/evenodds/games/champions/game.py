@@ -84,7 +84,9 @@ GAME = Game(
         "hero": Column("The seat's hero.", names="hero", per="seat"),
         "hit_points": Column("Hit points left at the end.", per="seat"),
         "scenario": Column("The scenario, or the one in which the campaign ended.", names="scenario"),
-        "villain_hit_points": Column("Hit points left to the villain, with the stages to come."),
+        "villain_hit_points": Column(
+            "Hit points left to the villain, with the stages to come, up to 30,000."
+        ),
         "threat": Column("Threat on the main scheme at the end."),
         "scenarios_won": Column("Scenarios won."),
         "attempts": Column("The games played of each scenario.", per="played-scenario"),

@@ -14,7 +14,18 @@ from evenodds.engine.primitives import copy
 from evenodds.engine.records import Vec, address, as_numpy, layout, new, signature
 from evenodds.games.champions.roster import queue_of
 from evenodds.games.champions.state import ChampionsRules, Face
-from evenodds.games.champions.terms import Do, Filter, Kind, Label, Mode, Stat, Target, Trigger, Watch
+from evenodds.games.champions.terms import (
+    IDENTITY,
+    Do,
+    Filter,
+    Kind,
+    Label,
+    Mode,
+    Stat,
+    Target,
+    Trigger,
+    Watch,
+)
 from evenodds.games.champions.vocabulary import VOCABULARY
 from evenodds.kit.compiler import Compiler
 from evenodds.kit.grammar import lines
@@ -112,6 +123,7 @@ class Librarian:
         names = {"card": ["", *(text.key for text in texts)], "trait": traits}
         self.compiler = Compiler(VOCABULARY, self.rules, names)
         self.side_schemes = {text.key for text in texts if text.kind == Kind.SIDE_SCHEME}
+        self.kinds = [0, *(text.kind for text in texts)]
         self.twins: dict[str, Script] = {}
 
     def compile(self, script: Script, text: Text) -> None:
@@ -143,6 +155,12 @@ class Librarian:
             if flaw := _flaw(rules.nodes, text.kind, ability, effects):
                 self.compiler.problems.append(f"{text.where}: {flaw}")
             for effect in effects:
+                if effect.op == Do.CREATE and self.kinds[effect.c] & (
+                    IDENTITY | Kind.VILLAIN | Kind.MAIN_SCHEME
+                ):
+                    self.compiler.problems.append(
+                        f"{text.where}: a hero, a villain or a main scheme has no copies."
+                    )
                 if effect.op in LASTING and _is_fickle(rules.nodes, rules.nodes[effect.a]):
                     effect.e = Watch.ANYTHING
             if _is_timed(trigger) and (text.kind == Kind.EVENT or mode == Mode.FROM_HAND):

@@ -13,6 +13,7 @@ from evenodds.games.champions.tasks import begin, here, marked, run_own
 from evenodds.games.champions.terms import Choice, Fate, Icon, Keyword, Kind, Stat, Trigger, Zone
 from evenodds.games.champions.zones import discard, mill, move, show, shuffle_deck
 from evenodds.kit.agenda import ask, pop
+from evenodds.kit.limits import limited
 
 
 @kernel
@@ -75,8 +76,8 @@ def offer_assignments(s: ChampionsState, rules: ChampionsRules, task: Task, lega
 def assign(s: ChampionsState, rules: ChampionsRules, task: Task, card: int, log: Log) -> None:
     """The attempt pools ATK in `amount`, and THW in `extra`."""
     attempt, ally = s.frames[task.home], s.board.cards[task.it]
-    attempt.amount += stat(ally, Stat.ATK)
-    attempt.extra += stat(ally, Stat.THW)
+    attempt.amount = limited(s, attempt.amount + stat(ally, Stat.ATK))
+    attempt.extra = limited(s, attempt.extra + stat(ally, Stat.THW))
     attempt.pool |= icon_types(face_of(s, rules, card).icons)
     s.board.cards[card].mark = 0
     emit(log, Event.JOINS, task.seat, ally.face, s.board.cards[card].face)

@@ -81,6 +81,7 @@ from evenodds.games.champions.terms import Choice, Place, Target, Watch, Zone
 from evenodds.games.champions.windows import advance_window, offer_abilities, take_option
 from evenodds.games.champions.zones import REDEAL_STREAM, discard
 from evenodds.kit.agenda import PROGRAM, ask, current, pop, resolver, resume
+from evenodds.kit.limits import MOST
 from evenodds.kit.piles import draw, put_on_top, shuffle_range
 from evenodds.kit.programs import take_branch
 
@@ -304,9 +305,9 @@ def redeal(s: ChampionsState, rules: ChampionsRules, seat: int) -> None:
 def outcome(s: ChampionsState, rules: ChampionsRules, row: ChampionsRow) -> None:
     for seat in range(rules.players):
         row.hero[seat] = rules.faces[rules.heroes[seat].face].row
-        row.hit_points[seat] = 0 if s.board.players[seat].out else hp_left(identity(s, seat))
+        row.hit_points[seat] = 0 if s.board.players[seat].out else max(hp_left(identity(s, seat)), 0)
     row.scenario, row.scenarios_won = scenario_of(s, rules).number, s.logbook.scenario
-    row.villain_hit_points = villain_hit_points(s, rules)
+    row.villain_hit_points = min(villain_hit_points(s, rules), MOST)
     row.threat = s.board.cards[s.board.main_scheme].tokens
     for index in range(rules.scenario_count):
         row.attempts[index] = s.logbook.attempts[index]

@@ -14,6 +14,7 @@ from evenodds.games.champions.tasks import begin, here
 from evenodds.games.champions.terms import PLAYER_CARD, Choice, Do, Mark, Place, Target
 from evenodds.games.champions.zones import random_below
 from evenodds.kit.agenda import ask, pop
+from evenodds.kit.limits import limited
 from evenodds.kit.programs import END, Node, branch_lister, program_runner
 
 
@@ -57,7 +58,9 @@ def _begin_effect(
     """Start an effect of the program in frame `home`. Its amount is fixed before its targets."""
     effect, program = rules.nodes[at], s.frames[home]
     scope = program.scope = program.scope & ~DONE
-    amount = how_much(s, rules, scope, effect.b)
+    amount = limited(s, how_much(s, rules, scope, effect.b))
+    if amount < 0 and effect.op not in (Do.MODIFY, Do.STRENGTHEN, Do.DISCOUNT, Do.MISSION_DISCOUNT):
+        amount = 0
     if effect.op >= Do.SURGE:
         if effect.op < Do.SPEND:
             on_event(s, scope, effect, amount, log)

@@ -2,10 +2,12 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import clear
-from evenodds.engine.state import Fault, fail
-from evenodds.games.champions.reading import face_of, pile, table
+from evenodds.games.champions.reading import face_of, icon_total, pile, table
 from evenodds.games.champions.state import TITLE_SLOTS, ChampionsRules, ChampionsState, Pile
 from evenodds.games.champions.terms import ENEMY, FRIEND, SCHEME, Kind, Trigger, Zone
+from evenodds.kit.limits import outgrow
+
+MOST_HELD_ICONS = 100  # doubled, and with resource abilities, they fit the byte that counts a type
 
 
 def queue_of(trigger: int, first: bool) -> int:
@@ -71,7 +73,7 @@ def _queue_up(s: ChampionsState, rules: ChampionsRules) -> None:
                 if away and (face.kind != Kind.UPGRADE or rules.abilities[index].trigger != Trigger.CONSTANT):
                     continue
                 if used + 1 == len(roster.listeners):
-                    fail(s, Fault.FULL_ARRAY, index)
+                    outgrow(s)
                     return
                 used += 1
                 listener, queue = roster.listeners[used], rules.queues[index]
@@ -107,6 +109,8 @@ def count_held(s: ChampionsState, rules: ChampionsRules, seat: int, card: int, c
     hand.doubled[face.doubles] += change * face.icons if face.doubles else 0
     if change > 0:
         hand.triggers |= face.hand_triggers
+        if icon_total(hand.icons) > MOST_HELD_ICONS:
+            outgrow(s)
     elif face.hand_triggers:
         hand.triggers = 0
         for index in range(cards.count):

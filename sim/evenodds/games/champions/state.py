@@ -180,9 +180,9 @@ class Player:
     identity: I16
     first_card: I16  # the range of the cards that have been in the deck or the discard pile
     last_card: I16
-    shuffles: I16
-    seen: I8  # cards on top of the deck that are known
-    played: I16  # cards, this round
+    shuffles: I32
+    seen: I16  # cards on top of the deck that are known
+    played: I32  # cards, this round
     discount: I16
     changed_form: Flag
     played_from_deck: Flag
@@ -307,8 +307,8 @@ class Board:
     listening: I64  # a bit for each trigger that a card in play has
     in_hands: I64  # a bit for each trigger of a card that may come to be in a hand
     marks: I16
-    shuffles: I16
-    picks: I16
+    shuffles: I32
+    picks: I32
     mission: I16  # its card, until it ends
     mission_number: I8
     mission_fate: I8

@@ -1,18 +1,18 @@
 """Putting work on the agenda."""
 
 from evenodds.engine.compiling import inline, kernel
-from evenodds.engine.state import Fault, fail
 from evenodds.games.champions.reading import face_of
 from evenodds.games.champions.scopes import MARK, MARK_BITS, mark_of, scope_of, seat_of
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
 from evenodds.kit.agenda import PROGRAM, push
+from evenodds.kit.limits import limited, outgrow
 from evenodds.kit.programs import END, listens
 
 
 @kernel
 def begin(s: ChampionsState, kind: int, seat: int, source: int, it: int, amount: int) -> Task:
     task = push(s, kind, seat)
-    task.source, task.it, task.amount = source, it, amount
+    task.source, task.it, task.amount = source, it, limited(s, amount)
     return task
 
 
@@ -94,7 +94,7 @@ def defeat(s: ChampionsState, seat: int, source: int, card: int) -> Task:
 @kernel
 def delay(s: ChampionsState, scope: int, program: int, marks: int, boosts: int) -> None:
     if s.board.delayed_count == len(s.board.delayed):
-        fail(s, Fault.FULL_ARRAY)
+        outgrow(s)
         return
     waiting = s.board.delayed[s.board.delayed_count]
     waiting.scope, waiting.program, waiting.marks, waiting.boosts = scope, program, marks, boosts

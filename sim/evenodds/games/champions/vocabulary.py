@@ -30,6 +30,7 @@ from evenodds.games.champions.terms import (
     Trigger,
     Zone,
 )
+from evenodds.kit.limits import MOST
 from evenodds.kit.vocabulary import Need, Vocabulary
 
 ANY_ICON = -1
@@ -233,7 +234,7 @@ _TERMS: dict[str, dict[IntEnum, str | list[str]]] = {
     "amount": {
         Quantity.NUMBER: [
             "{c=number} [per player {d=1}]",
-            "all {c=999}",
+            f"all {{c={MOST}}}",
             "[{b=number} times] {a=quantity} [plus {c=number}] [per player {d=1}] "
             "[to a maximum of {e=number}]",
         ],
@@ -311,6 +312,7 @@ _NEEDS = [
 
 VOCABULARY = Vocabulary(
     needs=_NEEDS,
+    largest=9_999,
     triggers={
         **_OWN,
         **{

@@ -3,7 +3,7 @@
 from evenodds.engine.choices import Legal, first, kind_of, offer, second, third
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit
-from evenodds.engine.state import NOBODY, Fault, fail
+from evenodds.engine.state import NOBODY
 from evenodds.games.champions.abilities import is_repeat, play_card, start_ability
 from evenodds.games.champions.events import Event
 from evenodds.games.champions.legality import playable, usable
@@ -14,6 +14,7 @@ from evenodds.games.champions.scopes import scope_of, source_of
 from evenodds.games.champions.state import NONE, ChampionsRules, ChampionsState, Task, Work
 from evenodds.games.champions.terms import Choice, Keyword, Kind, Mark, Mode, Trigger, Zone
 from evenodds.kit.agenda import ask, pop
+from evenodds.kit.limits import outgrow
 
 ABILITY_BITS = 16
 
@@ -136,7 +137,7 @@ def _can_answer(s: ChampionsState, rules: ChampionsRules, task: Task, seat: int)
 @kernel
 def _note_fired(s: ChampionsState, card: int, ability: int) -> None:
     if s.board.fired_count == len(s.board.fired):
-        fail(s, Fault.FULL_ARRAY, ability)
+        outgrow(s)
         return
     s.board.fired[s.board.fired_count] = card << ABILITY_BITS | ability
     s.board.fired_count += 1

@@ -3,7 +3,7 @@
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import Log, emit, wants
 from evenodds.engine.primitives import clear, copy
-from evenodds.engine.state import NOBODY, Fault, fail
+from evenodds.engine.state import NOBODY
 from evenodds.engine.streams import below, start
 from evenodds.games.champions.events import Event
 from evenodds.games.champions.reading import is_out, pile
@@ -12,6 +12,7 @@ from evenodds.games.champions.scopes import scope_of
 from evenodds.games.champions.state import CARDS, NONE, SEATS, Card, ChampionsRules, ChampionsState
 from evenodds.games.champions.tasks import conclude, run_own
 from evenodds.games.champions.terms import PLAYER_CARD, Ending, Trigger, Watch, Zone
+from evenodds.kit.limits import limited, outgrow
 from evenodds.kit.piles import position, put_on_top, shuffle, take_at, top
 
 ENCOUNTER_STREAM, PICK_STREAM, REDEAL_STREAM = SEATS, SEATS + 1, SEATS + 2  # the seats' decks come first
@@ -84,7 +85,7 @@ def _place(s: ChampionsState, card: int, zone: int, seat: int) -> None:
 @kernel
 def create(s: ChampionsState, rules: ChampionsRules, face: int, owner: int, zone: int, seat: int) -> int:
     if s.board.card_count + 1 == CARDS:
-        fail(s, Fault.FULL_ARRAY, face)
+        outgrow(s)
         return NONE
     s.board.card_count += 1
     card = s.board.card_count
@@ -162,7 +163,7 @@ def _turn_over(s: ChampionsState, discards: int, deck: int, seat: int) -> None:
 
 @kernel
 def accelerate(s: ChampionsState, log: Log) -> None:
-    s.board.acceleration += 1
+    s.board.acceleration = limited(s, s.board.acceleration + 1)
     emit(log, Event.ACCELERATES, NOBODY, s.board.acceleration)
 
 

@@ -10,8 +10,9 @@ from evenodds.games.classic.turn import go_to_jail, land, leave_jail, walk
 from evenodds.games.classic.words import Effect
 from evenodds.kit.agenda import pop, push
 from evenodds.kit.dice import roll_two
+from evenodds.kit.limits import limited
 from evenodds.kit.programs import always, branch_lister, every_branch, program_runner
-from evenodds.kit.property.board import next_among, steps_to, wrapped
+from evenodds.kit.property.board import MOST_WORTH, next_among, steps_to, wrapped
 from evenodds.kit.property.holdings import BANK
 from evenodds.kit.property.offers import NO_SPACE
 
@@ -58,7 +59,7 @@ def _perform(s: ClassicState, rules: ClassicRules, frame: Task, at: int, log: Lo
     if not is_solvent(s, seat):
         return
     if effect == Effect.COLLECT:
-        s.money[seat] += amount * rules.money
+        s.money[seat] = limited(s, s.money[seat] + amount * rules.money, MOST_WORTH)
         emit(log, Event.COLLECTS, seat, amount * rules.money)
     elif effect in (Effect.PAY, Effect.REPAIRS):
         owe(

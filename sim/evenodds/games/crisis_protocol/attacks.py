@@ -6,10 +6,16 @@ from evenodds.engine.choices import Legal, first, offer, second, third
 from evenodds.engine.compiling import kernel
 from evenodds.engine.events import Log, emit
 from evenodds.engine.primitives import clear, count_bits, lowest_bit
-from evenodds.engine.state import Fault, fail
 from evenodds.games.crisis_protocol.battlefield import in_cover, inches, pieces_within, sees, within
 from evenodds.games.crisis_protocol.components import INCH, NONE, TYPES, CrisisRules, Shape
-from evenodds.games.crisis_protocol.dice import dice_in, prepare_pool, roll_dice, successes, take_cover
+from evenodds.games.crisis_protocol.dice import (
+    MAX_DICE,
+    dice_in,
+    prepare_pool,
+    roll_dice,
+    successes,
+    take_cover,
+)
 from evenodds.games.crisis_protocol.geometry import direction, touches_strip
 from evenodds.games.crisis_protocol.harm import inflict
 from evenodds.games.crisis_protocol.narration import Event, tell, tell_use
@@ -22,6 +28,7 @@ from evenodds.games.crisis_protocol.state import (
     Battle,
     Choice,
     Clash,
+    Pool,
     Step,
     Task,
     arsenal,
@@ -35,6 +42,7 @@ from evenodds.games.crisis_protocol.triggers import ANYONE, expire, fire
 from evenodds.games.crisis_protocol.vitals import funds, spend
 from evenodds.games.crisis_protocol.words import AttackType, Condition, Face, Trait, Trigger, Until
 from evenodds.kit.agenda import ask, current, pop
+from evenodds.kit.limits import outgrow
 from evenodds.kit.programs import listens
 from evenodds.kit.sets import has
 
@@ -135,7 +143,7 @@ def declare_attack(s: Battle, rules: CrisisRules, piece: int, origin: int, choic
 @kernel
 def _open_clash(s: Battle, card: int, attacker: int, defender: int, type_: int) -> Clash:
     if s.clash + 1 == MAX_CLASHES:
-        fail(s, Fault.FULL_ARRAY, MAX_CLASHES)
+        outgrow(s)
     else:
         s.clash += 1
     clash = s.clashes[s.clash]
@@ -203,6 +211,14 @@ def _step(s: Battle, rules: CrisisRules, frame: Step, trigger: int) -> None:
 
 
 @kernel
+def _roll_more(s: Battle, pool: Pool, count: int) -> None:
+    if dice_in(pool) + count > MAX_DICE:
+        outgrow(s)
+    else:
+        roll_dice(pool, s.dice[s.pieces[pool.piece].seat], count)
+
+
+@kernel
 def _roll(s: Battle, rules: CrisisRules, clash: Clash) -> None:
     """Each pool has at least one die."""
     attack, defence = clash.pools[OFFENCE], clash.pools[DEFENCE]
@@ -211,8 +227,8 @@ def _roll(s: Battle, rules: CrisisRules, clash: Clash) -> None:
     if clash.card != NONE:
         count -= int(suffers_from(s, defence.piece, Condition.INCINERATE))
         strength = rules.cards[clash.card].strength - int(suffers_from(s, attack.piece, Condition.SHOCK))
-        roll_dice(attack, s.dice[s.pieces[attack.piece].seat], max(strength + attack.added, 1))
-    roll_dice(defence, s.dice[s.pieces[defence.piece].seat], max(count, 1))
+        _roll_more(s, attack, max(strength + attack.added, 1))
+    _roll_more(s, defence, max(count, 1))
 
 
 @kernel
@@ -228,7 +244,7 @@ def _advance_dice(s: Battle, rules: CrisisRules, frame: Step, stage: int, log: L
         for end in range(first_pool, 2):
             pool = clash.pools[end]
             if not suffers_from(s, pool.piece, Condition.HEX):
-                roll_dice(pool, s.dice[s.pieces[pool.piece].seat], pool.faces[Face.CRIT] * pool.crit_dice)
+                _roll_more(s, pool, pool.faces[Face.CRIT] * pool.crit_dice)
         _step(s, rules, frame, Trigger.MODIFY)
     elif stage == Stage.COVER:
         if clash.card != NONE:

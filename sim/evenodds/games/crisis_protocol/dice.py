@@ -4,7 +4,7 @@ from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import clear
 from evenodds.engine.streams import Stream
 from evenodds.games.crisis_protocol.state import FACES, Pool
-from evenodds.games.crisis_protocol.words import Face
+from evenodds.games.crisis_protocol.words import ALL, Face
 from evenodds.kit.dice import roll
 
 SIDES = tuple(
@@ -12,7 +12,7 @@ SIDES = tuple(
 )
 # Misses are given up in this order, which keeps the rarer icons for as long as possible.
 GIVEN_UP = tuple(map(int, (Face.BLANK, Face.HIT, Face.BLOCK, Face.FAIL)))
-MAX_DICE = 40
+MAX_DICE = ALL  # in a pool
 
 
 @kernel
@@ -25,7 +25,7 @@ def prepare_pool(pool: Pool, piece: int, success: int) -> None:
 
 @kernel
 def roll_dice(pool: Pool, stream: Stream, count: int) -> None:
-    for _ in range(min(count, MAX_DICE)):
+    for _ in range(count):
         pool.faces[SIDES[roll(stream, len(SIDES)) - 1]] += 1
 
 

@@ -50,7 +50,8 @@ from evenodds.games.crisis_protocol.state import (
 )
 from evenodds.games.crisis_protocol.triggers import listen, mark
 from evenodds.games.crisis_protocol.vitals import gain_power, lose_power, open_to, set_conditions, shake
-from evenodds.games.crisis_protocol.words import COUNTING_EFFECTS, Effect, Face
+from evenodds.games.crisis_protocol.words import ALL, COUNTING_EFFECTS, Effect, Face
+from evenodds.kit.limits import limited
 from evenodds.kit.programs import END, Node, branch_lister, program_runner
 from evenodds.kit.sets import has
 
@@ -116,7 +117,7 @@ def _affect(s: Battle, rules: CrisisRules, scene: int, at: int, piece: int, log:
     count = max(amount(s, rules, scene, node.b), 0) if op <= Effect.REDUCE else 0
     if op == Effect.REDUCE:
         harm = s.frames[threatened(s)]
-        harm.amount = max(harm.amount - count, node.c)
+        harm.amount = max(0 if count == ALL else harm.amount - count, node.c)
         return
     each = s.pieces[piece]
     if op == Effect.GAIN_POWER:
@@ -166,11 +167,11 @@ def _plain_roll(s: Battle, scene: int, count: int, faces: int) -> None:
 @kernel
 def _change_dice(s: Battle, rules: CrisisRules, scene: int, at: int, piece: int, log: Log) -> None:
     node, clash, pool = rules.nodes[at], s.clashes[s.clash], own_pool(s, scene)
-    op, count = node.op, min(amount(s, rules, scene, node.b), MAX_DICE) if node.b != END else 0
+    op, count = node.op, limited(s, amount(s, rules, scene, node.b), MAX_DICE) if node.b != END else 0
     if op == Effect.ROLL:
         _plain_roll(s, scene, count, listed(rules, node.c))
     elif op == Effect.ADD_DICE:
-        pool.added = min(max(pool.added + count, -MAX_DICE), MAX_DICE)
+        pool.added = limited(s, pool.added + count, MAX_DICE)
     elif op == Effect.REROLL:
         s.that_many = reroll(pool, s.dice[s.pieces[pool.piece].seat], count, node.c != 0)
         tell(s, log, Event.REROLLS, pool.piece, s.that_many)

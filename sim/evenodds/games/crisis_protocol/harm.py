@@ -14,8 +14,9 @@ from evenodds.games.crisis_protocol.scene import Role, begin, card_of, role
 from evenodds.games.crisis_protocol.state import Battle, Step, Task, stamina_left, stands, suffers_from
 from evenodds.games.crisis_protocol.triggers import announce, fire
 from evenodds.games.crisis_protocol.vitals import gain_power
-from evenodds.games.crisis_protocol.words import ALL, Condition, Trait, Trigger
+from evenodds.games.crisis_protocol.words import Condition, Trait, Trigger
 from evenodds.kit.agenda import ask, pop
+from evenodds.kit.limits import limited
 from evenodds.kit.sets import has
 
 DROP_RANGE = 2
@@ -43,7 +44,7 @@ def culprit(rules: CrisisRules, scene: int) -> int:
 @kernel
 def inflict(s: Battle, scene: int, piece: int, amount: int) -> None:
     """When it has resolved, `that_many` is the damage suffered."""
-    begin(s, Task.DAMAGE, 0, scene, piece).amount = min(amount, ALL)
+    begin(s, Task.DAMAGE, 0, scene, piece).amount = limited(s, amount)
 
 
 @kernel

@@ -103,7 +103,7 @@ def arrive(s: Battle, rules: CrisisRules, piece: int, choice: int, placed: bool,
 @kernel
 def begin_move_action(s: Battle, piece: int, choice: int) -> None:
     """Abilities may react before the piece sets off."""
-    s.moves += 1
+    s.moved = True
     begin(s, Task.MOVE_ACTION, s.pieces[piece].seat, choice, piece)
     fire(s, Trigger.MOVING, piece)
 

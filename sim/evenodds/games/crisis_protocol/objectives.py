@@ -8,6 +8,7 @@ from evenodds.games.crisis_protocol.components import EXTRACT, NONE, SEATS, TABL
 from evenodds.games.crisis_protocol.narration import Event, tell
 from evenodds.games.crisis_protocol.state import Battle, Ending, crisis_of, standing
 from evenodds.games.crisis_protocol.words import Trait
+from evenodds.kit.limits import limited
 from evenodds.kit.sets import has
 
 HEALTHY = 32  # one healthy contestant outweighs any number of injured ones
@@ -57,7 +58,7 @@ def points_for(s: Battle, rules: CrisisRules, token: int, seat: int) -> int:
 
 @kernel
 def award(s: Battle, seat: int, points: int, log: Log) -> None:
-    s.sides[seat].points += points
+    s.sides[seat].points = limited(s, s.sides[seat].points + points)
     emit(log, Event.SCORES, seat, points, s.sides[seat].points)
 
 

@@ -181,7 +181,7 @@ def advance_activation(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> 
         pop(s)
     elif frame.at == Acting.START:
         frame.at, s.active, s.last_to_activate = Acting.ACT, piece, frame.seat
-        s.actions, s.moves, s.interacted = rules.actions, 0, 0
+        s.actions, s.moved, s.interacted = rules.actions, False, 0
         tell(s, log, Event.ACTIVATES, piece, s.pieces[piece].power, stamina_left(s, rules, piece))
         expire(s, 1 << Until.NEXT_ACTIVATION, piece)
         fire(s, Trigger.ACTIVATION_START, piece)
@@ -218,7 +218,7 @@ def interaction(s: Battle, rules: CrisisRules, piece: int, token: int) -> tuple[
 
 @kernel
 def offer_moves(s: Battle, rules: CrisisRules, piece: int, legal: Legal) -> None:
-    if s.moves == 0 or not has_trait(s, rules, piece, Trait.ONE_MOVE):
+    if not s.moved or not has_trait(s, rules, piece, Trait.ONE_MOVE):
         offer_destinations(s, rules, move_action(s, rules, piece), legal)
 
 

@@ -251,14 +251,16 @@ def offer_deployment(s: Battle, rules: CrisisRules, frame: Step, legal: Legal) -
         return
     radius = s.pieces[frame.piece].radius
     front = min(inches(rules, DEPLOYMENT_RANGE) + (radius if rules.deploy_touching else -radius), TABLE // 2)
-    for file in range(1, FILES + 1):
-        for depth in range(max(front, radius), radius - 1, -INCH // 2):
-            x, y = file * FILE_WIDTH, depth
-            if frame.seat != s.draft_priority:
-                x, y = TABLE - x, TABLE - y
-            if room_for(s, frame.piece, x, y) != NO_ROOM:
-                offer(legal, Choice.DEPLOY, x, y)
-                break
+    while legal.count == 0 and front < TABLE:  # a zone that is full grows by an inch at a time
+        for file in range(1, FILES + 1):
+            for depth in range(max(front, radius), radius - 1, -INCH // 2):
+                x, y = file * FILE_WIDTH, depth
+                if frame.seat != s.draft_priority:
+                    x, y = TABLE - x, TABLE - y
+                if room_for(s, frame.piece, x, y) != NO_ROOM:
+                    offer(legal, Choice.DEPLOY, x, y)
+                    break
+        front += INCH
 
 
 @kernel

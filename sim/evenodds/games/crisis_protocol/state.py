@@ -240,7 +240,7 @@ class Battle(AgendaState):
     active: I8
     follower: I8
     actions: I8
-    moves: I8
+    moved: Flag  # the active piece has taken a move action
     that_many: I16  # what the last effect came to
     successes: I16  # of the last plain roll
     last_roll: Pool

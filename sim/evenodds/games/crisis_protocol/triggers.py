@@ -2,11 +2,11 @@
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.primitives import clear, copy
-from evenodds.engine.state import Fault, fail
 from evenodds.games.crisis_protocol.components import NONE, CrisisRules
 from evenodds.games.crisis_protocol.scene import EMPTY, Role, begin, cast, role, scene_of
 from evenodds.games.crisis_protocol.state import MAX_LISTENERS, MAX_MARKS, Battle, Task
 from evenodds.games.crisis_protocol.words import Until
+from evenodds.kit.limits import outgrow
 from evenodds.kit.programs import END
 from evenodds.kit.sets import has
 
@@ -30,7 +30,7 @@ def _link(s: Battle, rules: CrisisRules, index: int) -> None:
 @kernel
 def listen(s: Battle, rules: CrisisRules, ability: int, scene: int, granted: bool, until: int) -> None:
     if s.listener_count + 1 == MAX_LISTENERS:
-        fail(s, Fault.FULL_ARRAY, MAX_LISTENERS)
+        outgrow(s)
         return
     s.listener_count += 1
     if not granted and s.printed == s.listener_count - 1:
@@ -108,7 +108,7 @@ def fire(s: Battle, trigger: int, actor: int) -> None:
 @kernel
 def mark(s: Battle, key: int, piece: int, whole_round: bool) -> None:
     if s.mark_count == MAX_MARKS:
-        fail(s, Fault.FULL_ARRAY, MAX_MARKS)
+        outgrow(s)
         return
     entry = s.marks[s.mark_count]
     entry.key, entry.piece, entry.whole_round = key, piece, whole_round

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from evenodds.games.crisis_protocol.components import MAX_RANGE
 from evenodds.games.crisis_protocol.words import (
     ALL,
     COUNTING_EFFECTS,
@@ -75,6 +76,7 @@ _NEEDS = [
 
 VOCABULARY = Vocabulary(
     needs=_NEEDS,
+    largest=ALL,
     triggers={each: each.name.lower().replace("_", " ") + " [for {filter+}]" for each in Trigger},
     conditions={
         Test.IS: "{who} is {filter+}",
@@ -125,7 +127,7 @@ VOCABULARY = Vocabulary(
         Effect.SHAKE: ["{who} shakes one", "{who} shakes one of {conditions+}"],
         Effect.SHAKE_ALL: "{who} shakes all",
         Effect.TRAIT: "{who} gains {trait} [this round {c=1}]",
-        Effect.BORROW: "{who} borrows power within {number}",
+        Effect.BORROW: "{who} borrows power within {range}",
         Effect.TRANSFORM: "transform {who}",
         Effect.REVIVE: "revive {who}",
         Effect.KNOCK_OUT: "knock out {who}",
@@ -145,15 +147,15 @@ VOCABULARY = Vocabulary(
         Effect.ADVANCE: f"advance {MOVEMENT}",
         Effect.PUSH: f"push {MOVEMENT}",
         Effect.THROW: f"throw {MOVEMENT}",
-        Effect.PLACE: "place {who} within {number} [of {who}]",
-        Effect.RETURN_GRUNT: "return grunt within {b=number}",
+        Effect.PLACE: "place {who} within {range} [of {who}]",
+        Effect.RETURN_GRUNT: "return grunt within {b=range}",
         Effect.THROW_TERRAIN: "throw terrain {b=tool}",
         Effect.DESTROY_TERRAIN: "destroy terrain",
         Effect.COLLIDE: "{who} collides with terrain",
         Effect.PICK_UP: "pick up token",
         Effect.PASS_TOKEN: "pass token to {who}",
         Effect.CONTROL: "take control",
-        Effect.OWNER_DROPS: "owner places drop within {b=number}",
+        Effect.OWNER_DROPS: "owner places drop within {b=range}",
         Effect.DISCARD_TOKENS: "discard tokens of {who}",
         Effect.SCORE: "{who} scores {amount}",
     },
@@ -165,11 +167,11 @@ VOCABULARY = Vocabulary(
             Filter.ENEMY: "enemy",
             Filter.OTHER: "other",
             Filter.IS: "{who}",
-            Filter.WITHIN: "within {number} [of {who}]",
+            Filter.WITHIN: "within {range} [of {who}]",
             Filter.WITHIN_PAID: "within paid",
-            Filter.WITHIN_OF_FAMILY: "within {number} of self-or-grunt",
-            Filter.WITHIN_OF_TOKEN: "within {number} of token",
-            Filter.NEAR_SECURE: "within {number} of secure",
+            Filter.WITHIN_OF_FAMILY: "within {range} of self-or-grunt",
+            Filter.WITHIN_OF_TOKEN: "within {range} of token",
+            Filter.NEAR_SECURE: "within {range} of secure",
             Filter.SIZE: "up to size {number}",
             Filter.NO_LARGER: "no larger",
             Filter.THREAT: "up to threat {number}",
@@ -186,7 +188,7 @@ VOCABULARY = Vocabulary(
             Filter.MARKED: "marked",
         },
         "site": {
-            Site.WITHIN: "within {number} [of {who}]",
+            Site.WITHIN: "within {range} [of {who}]",
             Site.SIZE: "up to size {number}",
             Site.SMALLER: "smaller",
         },
@@ -211,6 +213,7 @@ VOCABULARY = Vocabulary(
     },
     words={
         "who": spelled(Who),
+        "range": {str(each): each for each in (*range(1, MAX_RANGE + 1), 0)},
         "face": spelled(Face) | {f"{word}s": value for word, value in spelled(Face).items()},
         "trait": spelled(Trait),
         "type": spelled(AttackType),

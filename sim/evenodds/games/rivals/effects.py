@@ -10,8 +10,9 @@ from evenodds.games.rivals.state import Choice, Event, RivalsRules, RivalsState,
 from evenodds.games.rivals.turn import go_to_jail, move
 from evenodds.games.rivals.words import Effect
 from evenodds.kit.agenda import ask, pop, push
+from evenodds.kit.limits import limited
 from evenodds.kit.programs import always, branch_lister, every_branch, program_runner
-from evenodds.kit.property.board import steps_to
+from evenodds.kit.property.board import MOST_WORTH, steps_to
 from evenodds.kit.property.holdings import BANK, convey
 from evenodds.kit.property.offers import NO_SPACE
 from evenodds.kit.sets import offer_each
@@ -43,6 +44,7 @@ def _perform(s: RivalsState, rules: RivalsRules, frame: Task, at: int, log: Log)
     effect, amount = node.op, node.a
     if effect == Effect.COLLECT:
         from_bank(s, seat, amount)
+        limited(s, s.money[seat], MOST_WORTH)
         emit(log, Event.COLLECTS, seat, amount)
     elif effect in (Effect.PAY, Effect.PAY_RIVAL):
         owe(s, rules, seat, BANK if effect == Effect.PAY else rival(seat), amount, NO_SPACE, log)

@@ -19,9 +19,8 @@ from evenodds.games.united.state import (
     UnitedState,
 )
 from evenodds.games.united.symbols import held, one, total
+from evenodds.kit.limits import MOST, outgrow
 from evenodds.kit.piles import put_on_top
-
-MOST = 10_000  # of anything that piles up with no limit of its own
 
 
 @kernel
@@ -76,6 +75,8 @@ def _take_crisis(s: UnitedState, rules: UnitedRules, count: int) -> int:
     left = (rules.crisis_pool if rules.crisis_pool else MOST) - s.crisis_on_locations - s.crisis_on_heroes
     if count > left and rules.crisis_pool:
         lose(s, rules, Ending.CRISIS_POOL)
+    elif count > left:
+        outgrow(s)
     return min(count, left)
 
 

@@ -13,7 +13,8 @@ from evenodds.games.united.state import (
     UnitedRules,
     UnitedState,
 )
-from evenodds.games.united.symbols import KINDS, held
+from evenodds.games.united.symbols import KINDS, MOST_SYMBOLS, held, total
+from evenodds.kit.limits import limited
 from evenodds.kit.piles import draw, put_on_bottom, put_on_top, take
 from evenodds.kit.sets import has
 
@@ -89,6 +90,7 @@ def discard(s: UnitedState, rules: UnitedRules, hero: int, card: int, log: Log) 
 @kernel
 def gain(s: UnitedState, rules: UnitedRules, hero: int, symbols: int, log: Log) -> None:
     player_of(s, rules, hero).tokens += symbols
+    limited(s, total(player_of(s, rules, hero).tokens), MOST_SYMBOLS)
     s.gained_tokens = s.gained_tokens or symbols != 0
     for symbol in range(KINDS):
         if held(symbols, symbol):

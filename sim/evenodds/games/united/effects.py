@@ -32,14 +32,15 @@ from evenodds.games.united.state import (
     UnitedState,
     Work,
 )
-from evenodds.games.united.symbols import ATTACK, WILD, first_of, one, spelled, total
+from evenodds.games.united.symbols import ATTACK, MOST_SYMBOLS, WILD, first_of, one, spelled, total
 from evenodds.games.united.words import EITHER_KIND, Do, Term, When
+from evenodds.kit.limits import limited
 from evenodds.kit.piles import draw
 from evenodds.kit.programs import Node, branch_lister, program_runner
 from evenodds.kit.sets import has
 
-MOST_HEALTH = 120
-MOST_TEMPO = 20
+MOST_IN_A_BYTE = 120
+MOST_TEMPO = 100  # leaves room for the interval in the count of cards played
 
 
 @kernel
@@ -77,7 +78,7 @@ def _remove_tokens(s: UnitedState, rules: UnitedRules, frame: Work, node: Node, 
 
 @kernel
 def _add_tokens(s: UnitedState, rules: UnitedRules, frame: Work, node: Node) -> None:
-    count, kind = amount_of(s, rules, frame, node.a), node.b
+    count, kind = limited(s, amount_of(s, rules, frame, node.a), MOST_IN_A_BYTE), node.b
     frame.there = places_of(s, rules, frame, node.c)
     if count and frame.there:
         adding = begin(s, Task.MIX if kind == EITHER_KIND else Task.ADD, frame.seat, frame.hero, count)
@@ -191,6 +192,7 @@ def _hero_acts(s: UnitedState, rules: UnitedRules, frame: Work, node: Node, log:
         team = s.teams[rules.team_of[hero]]
         _extra_actions(s, frame, team.teamwork, NONE)
         team.teamwork += spelled(node.a)
+        limited(s, total(team.teamwork), MOST_SYMBOLS)
     elif op == Do.ALL_WILD:
         acting = acting_frame(s)
         acting.symbols = total(acting.symbols) * one(WILD)
@@ -260,12 +262,12 @@ def _on_villain(s: UnitedState, rules: UnitedRules, frame: Work, node: Node, log
     elif op == Do.RETURN_THREAT:
         begin(s, Task.RETURN_THREAT, seat)
     elif op == Do.HEAL:
-        most = MOST_HEALTH if node.b else max(rules.foes[frame.villain].health, foe.health)
+        most = foe.health + count if node.b else max(rules.foes[frame.villain].health, foe.health)
         if foe.health:
-            foe.health = min(foe.health + count, most)
+            foe.health = limited(s, min(foe.health + count, most), MOST_IN_A_BYTE)
             emit(log, Event.HEALS, NONE, row, foe.health)
     elif op == Do.TEMPO:
-        s.tempo = min(max(s.tempo + node.b * count, -MOST_TEMPO), MOST_TEMPO)
+        s.tempo = limited(s, s.tempo + node.b * count, MOST_TEMPO)
         emit(log, Event.TEMPO, NONE, node.b * count)
     elif op == Do.FLEE:
         foe.at = opposite(foe.at)

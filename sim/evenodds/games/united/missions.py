@@ -20,6 +20,7 @@ from evenodds.games.united.state import (
 )
 from evenodds.games.united.symbols import ATTACK, one
 from evenodds.games.united.words import When
+from evenodds.kit.limits import limited
 from evenodds.kit.piles import take
 from evenodds.kit.sets import has
 
@@ -40,7 +41,7 @@ def win(s: UnitedState, rules: UnitedRules, ending: int, team: int) -> None:
 
 @inline
 def score(s: UnitedState, rules: UnitedRules, team: int, points: int, log: Log) -> None:
-    s.teams[team].score += points
+    s.teams[team].score = limited(s, s.teams[team].score + points)
     if rules.teams:
         emit(log, Event.SCORES, NONE, team + 1, points, s.teams[team].score)
 

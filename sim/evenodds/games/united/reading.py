@@ -11,7 +11,7 @@ from evenodds.games.united.words import Feature, Term, Test
 from evenodds.kit.programs import END, Node, condition_reader
 from evenodds.kit.sets import has
 
-LARGEST_AMOUNT = 99
+ALL = 99  # as an amount
 
 
 @inline
@@ -86,7 +86,7 @@ def heroes_of(s: UnitedState, rules: UnitedRules, frame: Work, term: int) -> int
 
 @kernel
 def amount_of(s: UnitedState, rules: UnitedRules, frame: Work, term: int, hero: int = NONE) -> int:
-    node, amount = rules.nodes[term], LARGEST_AMOUNT
+    node, amount = rules.nodes[term], ALL
     if node.op == Term.NUMBER:
         amount = node.a
     elif node.op == Term.THAT_MANY:
@@ -102,7 +102,7 @@ def amount_of(s: UnitedState, rules: UnitedRules, frame: Work, term: int, hero: 
         amount = 0
         for symbol in range(KINDS):
             amount += held(shown, symbol) if held(spelled(node.a), symbol) else 0
-    return min(amount, LARGEST_AMOUNT)
+    return amount
 
 
 @kernel

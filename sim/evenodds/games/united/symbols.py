@@ -8,6 +8,7 @@ LETTERS = "MAHW"
 MOVE, ATTACK, HEROIC, WILD = range(4)
 KINDS = len(LETTERS)
 LANE = 16  # bits for each kind
+MOST_SYMBOLS = 1000  # in one store, so that those of all the Heroes still fit a lane
 LONGEST = 4  # symbols on one card, or in one word of an effect
 # Every run of letters, in the order that `spelled` decodes.
 SPELLINGS = ("none", *("".join(run) for n in range(1, LONGEST + 1) for run in product(LETTERS, repeat=n)))

@@ -10,7 +10,8 @@ from evenodds.errors import InputError
 
 MAX_SPACES = 63  # a set of spaces is the bits of one integer
 GO = 0
-MOST_MONEY = 30_000
+MOST_MONEY = 30_000  # of one price
+MOST_WORTH = 1_000_000_000  # of one player; an event and a score hold about twice that
 
 
 class Space(Entry):

@@ -6,6 +6,8 @@ from typing import Any
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.events import STANDING, Log, emit, wants
 from evenodds.engine.state import Rules, State, begin_round
+from evenodds.kit.limits import limited
+from evenodds.kit.property.board import MOST_WORTH
 
 
 def round_turner(
@@ -16,7 +18,7 @@ def round_turner(
     @kernel
     def report_and_begin(s: State, rules: Rules, log: Log) -> bool:
         for seat in range(rules.players if s.rounds else 0):
-            emit(log, STANDING, seat, s.rounds, standing(s, rules, seat))
+            emit(log, STANDING, seat, s.rounds, limited(s, standing(s, rules, seat), MOST_WORTH))
         begun = begin_round(s, rules)
         if begun:
             emit(log, event, 0, s.rounds)
