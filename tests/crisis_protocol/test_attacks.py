@@ -227,3 +227,11 @@ def test_root_makes_a_superpower_cost_one_more():
     game["iron-man"].power = 3
     game.use("Friday AI")
     assert game["iron-man"].power == 0
+
+
+@pytest.mark.parametrize(("ruling", "power"), [(True, 3), (False, 0)])
+def test_a_dazed_character_keeps_its_power(ruling, power):
+    game = duel(dazed_keep_power=ruling)
+    game["xan"].damage = 2
+    game.attack("ann-punch", "xan", "hit hit", "blank")
+    assert (game.dazed("xan"), game["xan"].power) == (True, power)

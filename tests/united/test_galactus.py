@@ -2,6 +2,7 @@
 
 import pytest
 
+from evenodds.games.united.game import GAME
 from evenodds.games.united.state import CIVILIAN, NONE, THREAT, THUG, Choice, Ending
 from evenodds.games.united.symbols import from_letters
 from united.positions import Position, dealt
@@ -218,3 +219,14 @@ def test_a_pair_scores_two_the_last_mission_three_and_a_tie_goes_to_its_team(riv
     p.turn("AH", hero=1)
     p.do(Choice.PAIR)
     assert (scores(p), p.state.winners) == ([rival, 5], 1 << winner)
+
+
+@pytest.mark.parametrize("ruling", [True, False])
+def test_a_herald_keeps_the_damage_from_before_its_mission(ruling):
+    p = Position("galactus", heralds_keep_damage=ruling)
+    p.mission_deck("contain-riots", "defeat-terrax")
+    p.state.teams[0].progress[0] = GAME.built_in.missions["contain-riots"].count - 1
+    p.put(0, thugs=1), p.put(2, threat="terrax", left="A")
+    p.turn("A")
+    p.attack(THUG)
+    assert p.left(2) == (1 if ruling else GAME.built_in.threats["terrax"].health)

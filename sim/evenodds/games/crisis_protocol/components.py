@@ -174,6 +174,7 @@ class CrisisRules(Rules):
     collision_damage: I8
     collision_by_size: Flag
     deploy_touching: Flag
+    dazed_keep_power: Flag
     threat: I8  # 0 leaves it to the mission
     squads: I8
     draft_priority: I8  # a seat, or NONE to roll

@@ -93,6 +93,7 @@ def _go_down(s: Battle, rules: CrisisRules, frame: Step, log: Log) -> None:
     emit(log, Event.FELL, each.seat, square_of(s, piece))
     if not _leaves(s, piece):
         s.dazed |= 1 << piece
+        each.power = each.power if rules.dazed_keep_power else 0
         tell(s, log, Event.DAZED, piece)
     else:
         s.on_table &= ~(1 << piece)

@@ -267,6 +267,7 @@ def _pack_options(content: CrisisContent, rules: CrisisRules) -> None:
     fill(
         rules,
         ranges=ranges,
+        dazed_keep_power=options.dazed_keep_power,
         tools=[*map(thousandths, (options.short_tool, options.medium_tool, options.long_tool))],
         squads=Squads[options.squads.upper()],
         draft_priority=ASSIGNED[options.draft_priority],

@@ -55,6 +55,7 @@ class CrisisOptions(Options):
     deploy_touching: bool = setting(
         False, "Any part of a base within Range 3 of the edge is enough to deploy.", ruling=True
     )
+    dazed_keep_power: bool = setting(True, "A dazed character keeps its Power.", ruling=True)
     ranges: tuple[float, ...] = setting((1, 3, 6, 8, 10), "The lengths of Ranges 1 to 5.", source="public")
     short_tool: float = setting(3.375, "The length of the Short tool.", 1, 20, step=0.125, source="public")
     medium_tool: float = setting(5, "The length of the Medium tool.", 1, 20, step=0.125, source="public")

@@ -112,6 +112,8 @@ def _recall_herald(s: UnitedState, rules: UnitedRules, threat: int, health: int,
     """See that a Mission's Herald is in play. False if it was defeated and cannot return."""
     for at in range(RING):
         if s.places[at].threat == threat:
+            if not rules.heralds_keep_damage:
+                s.places[at].needs = rules.threats[threat].needs
             return True
     at = first_without_threat(s)
     if at == NONE or not rules.heralds_return:

@@ -42,7 +42,7 @@ CARD_KINDS = {
 }
 DASHBOARD_CELLS = {"bam": When.BAM, "overflow": When.OVERFLOW, "ko": When.KO, "rules": None}
 PLAIN_OPTIONS = ("teams", "recovery_draw", "interval", "pressure_interval")
-RULINGS = ("wilds_pay_pairs", "heralds_return", "ko_keeps_tokens", "initiative_passes")
+RULINGS = ("wilds_pay_pairs", "heralds_return", "heralds_keep_damage", "ko_keeps_tokens", "initiative_passes")
 LIMITS = ("track_limit", "crisis_limit", "overruns")
 MILESTONES = ("pressure_after", "vulnerable_after", "draw_after")
 Card = tuple[str, str]  # its symbols, and its special or ""

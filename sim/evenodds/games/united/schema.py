@@ -61,6 +61,9 @@ class UnitedOptions(Options):
     heralds_return: bool = setting(
         True, "A Herald defeated early returns with its Mission; if not, that Mission is free.", ruling=True
     )
+    heralds_keep_damage: bool = setting(
+        True, "A Herald keeps the damage that it took before its Mission was revealed.", ruling=True
+    )
     ko_keeps_tokens: bool = setting(True, "A KO'd Hero keeps their Action tokens.", ruling=True)
     initiative_passes: bool = setting(
         True, "The Initiative passes to the other team at each Villain turn.", ruling=True

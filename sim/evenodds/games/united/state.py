@@ -238,6 +238,7 @@ class UnitedRules(Rules):
     super_pools: Annotated[Vec[Pool], TEAMS]
     wilds_pay_pairs: Flag
     heralds_return: Flag
+    heralds_keep_damage: Flag
     ko_keeps_tokens: Flag
     initiative_passes: Flag
     plan_count: I8
