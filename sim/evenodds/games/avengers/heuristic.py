@@ -150,9 +150,11 @@ def _keeping(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int) -
 
 
 @kernel
-def _special_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, node: Node) -> int:
+def _special_gain(
+    s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, node: Node, keep: int
+) -> int:
     """Of the effects that superpowers have. Any use is charged half of `keep`, and some of these more or less."""
-    gain, keep = 0, _keeping(s, rules, mind, seat)
+    gain = 0
     if node.op == Effect.SWAP:  # the swap itself brings GO nearer
         for other in range(rules.players if rules.swap_self else 0):  # one rival's gain is another's loss
             gain = max(gain, (~s.jailed >> other & 1) * _swap_gain(s, rules, mind, seat, seat, other))
@@ -184,7 +186,7 @@ def _effect_worth(
 ) -> tuple[int, int]:
     node, worth = rules.nodes[at], 0
     if Effect.SWAP <= node.op <= Effect.CANCEL:
-        worth = _special_gain(s, rules, mind, seat, node)
+        worth = _special_gain(s, rules, mind, seat, node, _keeping(s, rules, mind, seat))
     elif node.op == Effect.HIT:
         for victim in range(rules.players):
             harm = _harm(s, rules, mind, victim, node.b) * min(node.a, rules.hero_count) // rules.hero_count
@@ -208,10 +210,12 @@ def _program_worth(s: AvengersState, rules: AvengersRules, mind: Weights, seat: 
 
 @inline
 def _power_gain(s: AvengersState, rules: AvengersRules, mind: Weights, seat: int, program: int) -> int:
-    """What using the power now gains, over keeping it. A plain re-roll is by far the commonest."""
+    """What using the power now gains, over keeping it. Most are one effect, and re-rolls by far the commonest."""
     keep, node = _keeping(s, rules, mind, seat), rules.nodes[program]
-    if (node.op != Effect.REROLL) | (node.next != END):
+    if (node.op < Effect.SWAP) | (node.next != END):
         return _program_worth(s, rules, mind, seat, program) - keep // 2
+    if node.op != Effect.REROLL:
+        return _special_gain(s, rules, mind, seat, node, keep) - keep // 2
     keep += mind.reroll_patience
     return _reroll_gain(s, rules, mind, seat, keep) - keep
 
