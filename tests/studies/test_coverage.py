@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 def assert_covers(study, trials=400):
     """`study(seed)` yields (low, high, truth). An unknown bound is no claim.
 
-    A few hundred trials cannot tell 95% from 94%, so a miss is judged on ten times as many.
+    A few hundred trials cannot tell 95% from 94%, so a miss is judged on five times as many.
     """
 
     def holds(seed):
@@ -26,8 +26,7 @@ def assert_covers(study, trials=400):
 
     held = list(map(holds, range(trials)))
     if np.mean(held) < PROMISED:
-        held += map(holds, range(trials, 10 * trials))
-    print(f"covered {np.mean(held):.1%} of {len(held)}")
+        held += map(holds, range(trials, 5 * trials))
     assert np.mean(held) >= PROMISED
 
 

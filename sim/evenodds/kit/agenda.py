@@ -40,7 +40,7 @@ class Agenda(Protocol[F]):
 
 
 @kernel
-def _running_node(s: Any) -> int:
+def running_node(s: Any) -> int:
     """The innermost effect under way, so that a fault can name its card."""
     for depth in range(s.depth - 1, -1, -1):
         if s.frames[depth].kind == PROGRAM and s.frames[depth].at != 0:
@@ -63,7 +63,7 @@ def push(s: Agenda[F], kind: int, seat: int, at: int = 0) -> F:
 
 @kernel
 def _overflow(s: Any) -> None:
-    fail(s, Fault.FULL_AGENDA, _running_node(s))
+    fail(s, Fault.FULL_AGENDA, running_node(s))
 
 
 @inline
@@ -101,7 +101,7 @@ def resolver(advance: Callable[[Any, Any, Any, Log], None]) -> Callable[[Any, An
             steps += 1
             if steps > MAX_STEPS:
                 if s.rounds == rounds:
-                    fail(s, Fault.ENDLESS_EFFECT, _running_node(s))
+                    fail(s, Fault.ENDLESS_EFFECT, running_node(s))
                     return
                 steps, rounds = 0, s.rounds
             advance(s, rules, current(s), log)

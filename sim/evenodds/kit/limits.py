@@ -4,14 +4,14 @@ from typing import Any
 
 from evenodds.engine.compiling import inline, kernel
 from evenodds.engine.state import Fault, fail
-from evenodds.kit.agenda import _running_node
+from evenodds.kit.agenda import running_node
 
 MOST = 30_000  # of what a 16-bit field counts
 
 
 @kernel
 def outgrow(s: Any) -> None:
-    fail(s, Fault.TOO_LARGE, _running_node(s))
+    fail(s, Fault.TOO_LARGE, running_node(s))
 
 
 @inline

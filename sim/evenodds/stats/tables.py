@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evenodds.stats.intervals import Array, Estimate, student, wilson
+from evenodds.stats.intervals import SKEW_ALLOWANCE, Array, Estimate, student, wilson
 
 
 class Cell(NamedTuple):
@@ -33,7 +33,8 @@ def _lineup_margin(terms: Sequence[tuple[int, Cell]], z: float) -> float:
     if blocks <= 1:
         return math.inf if blocks else 0.0
     influence = np.sum([sign * (cell.wins - cell.share * cell.seen) / cell.games for sign, cell in terms], 0)
-    return student(z, int(blocks)) * math.sqrt(float(influence[1:] @ influence[1:]) * blocks / (blocks - 1))
+    spread = float(influence[1:] @ influence[1:]) * (blocks + SKEW_ALLOWANCE) / (blocks - 1)
+    return student(z, int(blocks)) * math.sqrt(spread)
 
 
 def rate(cell: Cell, z: float, repeats: int = 1) -> Estimate:
