@@ -21,17 +21,17 @@ from evenodds.studies.shared.worth import by_user, pieces_of, value_parts
 # Seconds of one job's play, at quick effort.
 SECONDS = {
     "seats": 5,
-    "conditions": 9,
-    "factors": 12,
-    "factors' conditions": 6,
-    "parts": 11,
-    "parts' conditions": 3,
-    "ladder": 4,
-    "numbers": 4,
-    "a fix": 6,
-    "the fixes together": 2,
-    "the fixes' conditions": 5,
-    "tallies": 1.5,
+    "conditions": 7,
+    "factors": 10,
+    "factors' conditions": 4.5,
+    "parts": 8,
+    "parts' conditions": 2,
+    "ladder": 3,
+    "numbers": 3,
+    "a fix": 4.5,
+    "the fixes together": 1.5,
+    "the fixes' conditions": 3.5,
+    "tallies": 1,
 }
 EFFORTS = {"quick": 1, "standard": 8, "thorough": 50}
 HEADLINED_FACTORS, FEWEST_TO_SCREEN = 2, 200

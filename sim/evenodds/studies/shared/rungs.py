@@ -70,9 +70,11 @@ def _play(study: Study, groups: Sequence[Sequence[Seating]]) -> list[tuple[Estim
 
 
 def _largest(estimates: Sequence[Estimate]) -> Estimate:
-    """Intervals that hold together also hold the largest of their values."""
+    """Intervals that hold together also hold the largest of their values. The value given is the surest."""
     known = [each for each in estimates if not math.isnan(each.value)]
-    return Estimate(*(min(max(0.0, *ends), 1.0) for ends in zip(*(each[:3] for each in known), strict=True)))
+    surest = max(known, key=lambda each: (each.low, each.value))
+    ends = surest.value, surest.low, max(each.high for each in known)
+    return Estimate(*(min(max(each, 0.0), 1.0) for each in ends))
 
 
 def against_the_game(study: Study, players: Sequence[Player]) -> Ladder:
