@@ -17,13 +17,13 @@ from evenodds.studies.shared.metrics import ROUNDS
 from evenodds.studies.shared.reporting import add_trial
 from evenodds.studies.shared.result import Result
 from evenodds.studies.shared.study import MAX_GAMES
-from evenodds.studies.shared.trials import is_closer, try_fix
+from evenodds.studies.shared.trials import CONDITION_GAMES, is_closer, try_fix
 from evenodds.studies.tune import TRIALS, before_and_after, content_file, fix_sheet, target_verdict
 from evenodds.studies.wording import differences, findings, fixes, trials
 from evenodds.studies.wording.names import changes_told
 from evenodds.studies.wording.numbers import sentences
 
-MOST_PROBLEMS, QUICK_TRIALS = 3, 0
+MOST_PROBLEMS, QUICK_TRIALS, CONFIRMING_GAMES = 3, 0, 70_000
 FEWEST_CANDIDATES, MOST_BLUR = 20, 1.5
 NO_LEVER, NONE_HELD = (
     "No fix was found: no lever can be tuned for this.",
@@ -64,7 +64,9 @@ def _within_reach(survey: Survey, headline: Headline, aim: Aim) -> bool:
 
 
 def _after(survey: Survey, chosen: Sequence[Fix], fix: Fix, seed: int) -> Finding:
-    study = survey.part("the fixes together").on(seed=survey.study.fresh_seed(seed), family=len(chosen))
+    study = survey.part("the fixes together").on(
+        seed=survey.study.fresh_seed(seed), family=len(chosen), usual=CONFIRMING_GAMES
+    )
     return with_changes(fix.aim.question, _all_changes(chosen))(study)
 
 
@@ -126,7 +128,7 @@ def _fix_result(survey: Survey, fix: Fix, after: Finding, changes: Sequence[Chan
 
 
 def _side_effects(survey: Survey, changes: Sequence[Change]) -> Result:
-    found = compared(survey.part("the fixes together", 0.5), changes, [ROUNDS])
+    found = compared(survey.part("the fixes together", 0.5).on(usual=CONDITION_GAMES), changes, [ROUNDS])
     return Result(differences.side_effects(found))
 
 

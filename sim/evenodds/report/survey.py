@@ -24,7 +24,7 @@ SECONDS = {
     "conditions": 7,
     "factors": 10,
     "factors' conditions": 4.5,
-    "parts": 8,
+    "parts": 9,
     "parts' conditions": 2,
     "ladder": 3,
     "numbers": 3,
@@ -34,7 +34,7 @@ SECONDS = {
     "tallies": 1,
 }
 EFFORTS = {"quick": 1, "standard": 8, "thorough": 50}
-HEADLINED_FACTORS, FEWEST_TO_SCREEN = 2, 200
+HEADLINED_FACTORS, FEWEST_TO_SCREEN, PART_GAMES = 2, 200, 25_000
 QUICK_SETS, USUAL_SETS, QUICK_PATHS = 4, 48, 6
 
 
@@ -107,7 +107,7 @@ class Survey:
         return found
 
     def parts(self) -> list[Headline]:
-        study = self.part("parts")
+        study = self.part("parts").on(usual=PART_GAMES)
         if not (pieces := pieces_of(self.setup)):
             return []
         finding, valued = value_parts(study, by_user(study, pieces))

@@ -117,7 +117,7 @@ def _guess_told(setup: Setup, column: tuple[str, str], values: Mapping[str, floa
         return f"{name} at {next(iter(values.values())):g}"
     found = [places(setup.content, key)[0] for key in values]
     times = sum(map(abs, values.values())) / sum(abs(value_at(setup.content, place)) for place in found)
-    what = name if found[0][-1] == column[1] else f"the numbers in {name}"
+    what = name if found[0][-1] == column[1] else f"{name} numbers"
     return f"{what} of {table} at {times:.2g} times our guess"
 
 

@@ -35,7 +35,7 @@ def guides(bands: Sequence[Band], *, centre: bool = True) -> dict[str, Any]:
 
 def intervals(title: str, points: Mapping[str, Estimate], axis: str, **more: Any) -> Chart:
     return Chart(
-        "intervals", capital(title), list(points), {"value": triples(list(points.values()))}, axis, **more
+        "intervals", capital(title), list(points), {"measured": triples(list(points.values()))}, axis, **more
     )
 
 
@@ -50,7 +50,7 @@ def of_finding(finding: Finding, axis: str, title: str = "", readings: Sequence[
         "intervals",
         capital(title or claim(finding.as_measured() if finding.withheld else finding)),
         list(labels),
-        {"value": triples([each.estimate for each in readings])},
+        {"measured": triples([each.estimate for each in readings])},
         axis,
         percent=readings[0].unit != "number" and readings[0].unit != "change",
         **guides(bands, centre=finding.scale is not DIFFICULTY),

@@ -1,9 +1,10 @@
 """Trying a finding under other conditions: the one way in which every study says where it holds."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
 from evenodds.errors import InputError
@@ -14,7 +15,9 @@ from evenodds.studies.shared.study import Study
 
 Question = Callable[[Study], Finding]
 MUCH = 0.5  # of a reading's distance from its target
-CONDITION_GAMES = 30_000
+CONDITION_GAMES = 20_000
+MOST_RETRIED, RETRY_SHARE, RETRY_GAMES, RETRY_SEED = 2, 0.25, 8, 9
+FEW_SECONDS = 0.1  # in which a slow condition can play all the games that were asked for
 
 
 class Outcome(Enum):
@@ -31,6 +34,9 @@ class Outcome(Enum):
     @property
     def breaks(self) -> bool:
         return self in (Outcome.WORSE, Outcome.FAILS, Outcome.FLIPS, Outcome.MOVES)
+
+
+Judge = Callable[[Condition, Finding], tuple[Outcome, Reading]]
 
 
 class Tried(NamedTuple):
@@ -113,9 +119,9 @@ def answers(study: Study, question: Question, under: Conditions) -> Iterator[tup
     seconds = study.seconds * (1 - SEARCH_SHARE * slow) / max(len(under.each) - slow, 1)
     for condition in under.each:
         usual = study.usual or CONDITION_GAMES
-        inner = study.on(condition.setup, seconds=seconds, usual=usual, family=len(under.each))
+        inner = study.on(condition.setup, seconds=seconds, usual=usual, family=len(under.each) + MOST_RETRIED)
         if condition.slow:
-            games = study.games if study.games and study.games * 10 < inner.speed() else None
+            games = study.games if study.games and study.games < FEW_SECONDS * inner.speed() else None
             inner = inner.on(seconds=study.seconds * SEARCH_SHARE, games=games, usual=study.games or usual)
         try:
             yield condition, question(inner)
@@ -123,26 +129,51 @@ def answers(study: Study, question: Question, under: Conditions) -> Iterator[tup
             continue
 
 
-def _left_out(under: Conditions, tried: list[Tried]) -> tuple[str, ...]:
+def _tried(
+    study: Study, question: Question, base: Finding, under: Conditions, judge: Judge
+) -> tuple[Tried, ...]:
+    """The unsettled conditions that look most unlike `base` are played again, at length and on another seed."""
+    first = study.on(seconds=study.seconds * (1 - RETRY_SHARE))
+    tried = {each: Tried(each, found, *judge(each, found)) for each, found in answers(first, question, under)}
+    doubtful = [
+        each
+        for each in tried.values()
+        if each.outcome is Outcome.UNSETTLED and not each.condition.slow and not each.condition.drawn
+        if _looks_unlike(base, each.reading)
+    ]
+    doubtful = sorted(doubtful, key=lambda each: -abs(each.reading.offset - base.lead.offset))[:MOST_RETRIED]
+    for condition, *_ in doubtful if len(tried) * RETRY_SHARE > len(doubtful) or study.games else ():
+        longer = study.on(usual=study.usual or CONDITION_GAMES).larger(
+            RETRY_GAMES, seed=study.fresh_seed(RETRY_SEED)
+        )
+        seconds, family = study.seconds * RETRY_SHARE / len(doubtful), len(under.each) + MOST_RETRIED
+        found = question(longer.on(condition.setup, seconds=seconds, family=family))
+        tried[condition] = Tried(condition, found, *judge(condition, found))
+    return tuple(tried.values())
+
+
+def _looks_unlike(base: Finding, reading: Reading) -> bool:
+    """Whether its value alone, with no interval, falls on the other side of the band's edge."""
+    return base.standing is not Place.UNCLEAR and (abs(reading.miss) > 1) != base.standing.outside
+
+
+def _left_out(under: Conditions, tried: Sequence[Tried]) -> tuple[str, ...]:
     done = {each.condition for each in tried}
     return (*under.left_out, *(each.key for each in under.each if each not in done and not each.drawn))
 
 
 def try_verdict(study: Study, question: Question, base: Finding, under: Conditions) -> Trial:
     """A verdict that is withheld is tried as it was measured."""
-    measured = base.withheld
-    base, tried = base.as_measured() if measured else base, []
-    for condition, other in answers(study, question, under):
-        other = other.as_measured() if measured else other
-        tried.append(Tried(condition, other, *_verdict_outcome(base, condition, other)))
-    return Trial(base, tuple(tried), _left_out(under, tried))
+    ask = (lambda other: question(other).as_measured()) if base.withheld else question
+    base = base.as_measured() if base.withheld else base
+    tried = _tried(study, ask, base, under, partial(_verdict_outcome, base))
+    return Trial(base, tried, _left_out(under, tried))
 
 
 def try_fix(
     study: Study, fixed: Question, base: Finding, under: Conditions, unfixed: Mapping[Condition, Finding]
 ) -> Trial:
-    tried = [
-        Tried(condition, other, *_fix_outcome(unfixed.get(condition), other))
-        for condition, other in answers(study, fixed, under)
-    ]
-    return Trial(base, tuple(tried), _left_out(under, tried), is_fix=True)
+    tried = _tried(
+        study, fixed, base, under, lambda condition, found: _fix_outcome(unfixed.get(condition), found)
+    )
+    return Trial(base, tried, _left_out(under, tried), is_fix=True)

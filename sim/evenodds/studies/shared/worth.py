@@ -54,19 +54,23 @@ class Piece(NamedTuple):
 
 
 class Events:
-    """The game and the seat of each event, in order, by report."""
+    """The game and the seat of each event, in order, by report: of all parts, or `only` of one."""
 
-    def __init__(self, events: Array | None) -> None:
+    def __init__(self, events: Array | None, only: Piece | None = None) -> None:
         self._found: dict[Report, tuple[Array, Array]] = {}
         if events is None:
             return
-        game = np.cumsum((events["kind"] == STANDING) & (events["seat"] == NOBODY))
-        used = np.flatnonzero(events["kind"] != STANDING)
+        is_standing = events["kind"] == STANDING
+        ends = np.flatnonzero(is_standing & (events["seat"] == NOBODY))
+        own = [report[1] for report in (only.used, only.held) if report] if only else None
+        used = np.flatnonzero(
+            ~is_standing if own is None else ~is_standing & np.isin(events["a"], own, kind="sort")
+        )
         codes = events["kind"][used].astype(np.int64) << 32 | events["a"][used]
         order = codes.argsort(kind="stable")
         found, starts = np.unique(codes[order], return_index=True)
         for code, at in zip(found.tolist(), np.split(used[order], starts[1:]), strict=False):
-            self._found[code >> 32, code & 0xFFFFFFFF] = game[at], events["seat"][at]
+            self._found[code >> 32, code & 0xFFFFFFFF] = np.searchsorted(ends, at), events["seat"][at]
 
     def of(self, report: Report | None) -> tuple[Array, Array]:
         return self._found.get(report or (STANDING, 0), (np.zeros(0, int), np.zeros(0, int)))
@@ -117,7 +121,8 @@ class Worth:
         return Measure.of([*filter(None, [piece.metric]), UNFINISHED_GAMES], paired=True)
 
     def __call__(self, setups: Sequence[Setup], tables: Sequence[Array], events: Sequence[Array]) -> Sums:
-        heard = [Events(each) for each in events] + [Events(None)] * (len(setups) - len(events))
+        heard = [Events(*each) for each in zip(events, [None, *self.pieces], strict=False)]
+        heard += [Events(None)] * (len(setups) - len(events))
         sums = Usage(self.pieces).of(heard[0], len(tables[0]))
         sums["uses without"] = np.stack(
             [own.by_seat(each.used) for each, own in zip(self.pieces, heard[1:], strict=True)]

@@ -19,7 +19,7 @@ NOUNS = {
     STAND_INS: ("stand-in value", "stand-in values", "a guessed number"),
     ASKED: ("condition", "conditions", "a condition"),
 }
-MOSTLY = 0.9  # of the conditions must be settled for a verdict to be robust
+MOSTLY = 0.9  # of the random sets of stand-ins must be settled for a verdict to be robust
 MUCH_LONGER, MOST_EXAMPLES = 0.2, 2
 ROBUST = "robust"
 
@@ -99,8 +99,11 @@ def label(trial: Trial) -> str:
     causes = {**{kind: nouns[-1] for kind, nouns in NOUNS.items()}, STAND_INS: "the stand-ins"}
     if trial.rests_on:
         return f"depends on {listing([causes[kind] for kind in trial.rests_on], len(NOUNS))}"
-    held = sum(each.outcome is Outcome.HOLDS for each in trial.tried)
-    return ROBUST if held >= MOSTLY * len(trial.tried) else UNDECIDED
+    named, drawn = (
+        [each.outcome is Outcome.HOLDS for each in trial.tried if each.condition.drawn == wanted]
+        for wanted in (False, True)
+    )
+    return ROBUST if all(named) and sum(drawn) >= MOSTLY * len(drawn) else UNDECIDED
 
 
 def left_out(trial: Trial | None) -> list[str]:
