@@ -226,3 +226,9 @@ def test_ten_times_the_cards_are_all_drawn(tmp_path, game):
     assert len(drawn) == 10 * len(evenodds.observe(game, games=1).names["card"])
     assert drawn.all()
     assert evenodds.check(game, content=path, games=2, seed=1).ok
+
+
+@pytest.mark.parametrize(("game", "hero"), [("avengers", "hulk"), ("champions", "magik"), ("united", "hulk")])
+def test_an_option_that_is_named_like_a_table_needs_no_heading(tmp_path, game, hero):
+    (tmp_path / "mine.toml").write_text(f'heroes = ["{hero}"]')
+    assert evenodds.content(game, content=tmp_path / "mine.toml").options.heroes == (hero,)

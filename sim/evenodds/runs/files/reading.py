@@ -48,7 +48,7 @@ def _put_toml(content: Content, layer: Layer, tables: dict[str, Any]) -> None:
 
     for table, rows in tables.items():
         if not isinstance(rows, dict):
-            if find(table, content.table_models()):
+            if find(table, content.table_models()) and not find(table, type(content.options).model_fields):
                 layer.problems.append(
                     f"{layer.file}, {table}: each row needs a heading, as in [{table}.KEY]."
                 )
