@@ -36,7 +36,10 @@ class Listener:
     def take_events(self) -> Array:
         """The events since the last call, as a structured array."""
         count, self.log.count = min(self.log.count, self.log.capacity), 0
-        return as_numpy(self._events)[:count].copy()
+        events = as_numpy(self._events)[:count]
+        return (
+            events.view("u1").copy().view(events.dtype)
+        )  # NumPy copies records field by field, ten times slower
 
     def take_tallies(self) -> dict[str, Tallied]:
         bins = as_numpy(self.bins)

@@ -11,12 +11,13 @@ from evenodds.studies.shared.aims import SEATS, Aim, named_aim
 from evenodds.studies.shared.conditions import SKILL, casual, conditions
 from evenodds.studies.shared.finding import Finding
 from evenodds.studies.shared.levels import rate_levels
+from evenodds.studies.shared.pieces import by_user, pieces_of
 from evenodds.studies.shared.result import Result
 from evenodds.studies.shared.screening import screen, usual_knobs
 from evenodds.studies.shared.study import Study
 from evenodds.studies.shared.trials import Question, Trial, try_verdict
 from evenodds.studies.shared.turn_order import turn_order
-from evenodds.studies.shared.worth import by_user, pieces_of, value_parts
+from evenodds.studies.shared.worth import value_parts
 
 # Seconds of one job's play, at quick effort.
 SECONDS = {

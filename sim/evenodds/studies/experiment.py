@@ -18,9 +18,10 @@ from evenodds.runs.folder import Folder
 from evenodds.runs.setup import Request, listed
 from evenodds.shell import joined, option_words
 from evenodds.studies.shared.ranges import grid_text, grid_values
+from evenodds.studies.shared.repeating import speeds_text
 from evenodds.studies.shared.result import Result
 from evenodds.studies.shared.sheets import Sheet
-from evenodds.studies.shared.verb import Verb, drawn_seed, ranged, save, speeds_text
+from evenodds.studies.shared.verb import Verb, drawn_seed, ranged, save
 from evenodds.studies.wording.numbers import number
 
 COMMANDS = (

@@ -9,13 +9,15 @@ from evenodds.runs.setup import listed
 from evenodds.studies.shared import figures
 from evenodds.studies.shared.finding import Finding
 from evenodds.studies.shared.metrics import default_metric, parse_metric
+from evenodds.studies.shared.pieces import by_user, pieces_of
 from evenodds.studies.shared.reporting import add_pairs, add_trial
 from evenodds.studies.shared.result import Result
 from evenodds.studies.shared.sheets import Sheet, cells
 from evenodds.studies.shared.study import Study
+from evenodds.studies.shared.synergy import value_pairs
 from evenodds.studies.shared.trials import Trial
 from evenodds.studies.shared.verb import Verb
-from evenodds.studies.shared.worth import Valued, by_user, pieces_of, value_pairs, value_parts
+from evenodds.studies.shared.worth import Valued, value_parts
 from evenodds.studies.wording import findings, parts, trials
 from evenodds.studies.wording.numbers import sentences
 

@@ -1,4 +1,4 @@
-"""A study as users call it: its options, its run folder, and the command that repeats it."""
+"""A study as users call it: its options and its run folder."""
 
 import inspect
 import itertools
@@ -6,20 +6,19 @@ import json
 import os
 import re
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import update_wrapper
 from pathlib import Path
 from typing import Any
 
 from evenodds.engine.cache import digest
-from evenodds.engine.editing import parse_changes
 from evenodds.errors import InputError, match
 from evenodds.runs.folder import Folder
 from evenodds.runs.runner import Runner
 from evenodds.runs.setup import Request, Setup, listed
-from evenodds.shell import joined, option_words
-from evenodds.studies.shared.ranges import grid_text
+from evenodds.shell import joined
+from evenodds.studies.shared.repeating import command_line
 from evenodds.studies.shared.result import Result
 from evenodds.studies.shared.sheets import plain
 from evenodds.studies.shared.study import MAX_GAMES, MAX_MINUTES, MAX_SEED, Shared, Study
@@ -40,7 +39,6 @@ RUN_OPTIONS = (
 )
 JUDGING_OPTIONS = ("tolerance", "precision", "band")
 RESULT_FILE = "result.json"
-SIZED_BY_GAMES = ("run", "seats", "compare", "sweep", "observe")  # whose one size is what --games sets
 
 
 def ranged(name: str, given: Any, low: float, high: float) -> float:
@@ -124,46 +122,6 @@ def _named_files(asked: Mapping[str, Any]) -> dict[str, str]:
 def parse_speeds(given: Any) -> list[float]:
     texts = given.split(",") if isinstance(given, str) else listed(given)
     return [ranged("speeds", each, 1e-9, 1e15) for each in texts if str(each).strip()]
-
-
-def speeds_text(speeds: Iterable[float]) -> str:
-    return ",".join(f"{each:.0f}" if each >= 10 else f"{each:g}" for each in speeds)
-
-
-def _as_typed(name: str, option: str, given: Any) -> Any:
-    """A value from Python as the command line takes it."""
-    if option == "band" and not isinstance(given, str):
-        return ":".join(map(str, given))
-    if not isinstance(given, Mapping):
-        return given
-    changes = parse_changes(given)
-    if option == "vary":
-        spell = grid_text if name == "sweep" else lambda ends: ":".join(map(str, ends))
-        changes = [
-            each if isinstance(each.value, str) else each._replace(value=spell(list(each.value)))
-            for each in changes
-        ]
-    return changes
-
-
-def command_line(name: str, study: Study, asked: Mapping[str, Any]) -> str:
-    """Sizes that followed this machine's speed are pinned. A file that was written is not asked for again."""
-    shared, options = study.shared, dict[str, Any](games=study.games)
-    if (
-        not study.games
-        and len(shared.sizes) == 1
-        and name in SIZED_BY_GAMES
-        and not study.stops_early
-        and "under" not in asked
-    ):
-        options["games"] = shared.sizes[0]
-    elif shared.speeds:
-        options["speeds"] = speeds_text(shared.speeds.values())
-    options |= {
-        option: _as_typed(name, option, given) for option, given in asked.items() if option != "write"
-    }
-    options |= {"max_minutes": f"{study.max_minutes:g}"} if study.max_minutes != MAX_MINUTES else {}
-    return f"evenodds {name} {study.setup.arguments()} {joined(option_words(options | {'seed': study.seed}))}"
 
 
 def save(folder: Folder, result: Result) -> None:
