@@ -458,3 +458,17 @@ def test_a_threatened_power_up_keeps_its_whole_amount():
     board.own(0, 4, 5)
     board.s.power[1] = 1_000_000
     assert board.roll(1, 3).at_stake == 32768
+
+
+def test_hulk_swaps_himself_only_under_that_ruling():
+    def swapped(allowed):
+        options = {"set": {"heroes": "hulk,thor,hawkeye", "swap_self": allowed}, "players": 3, "strategy": "random"}
+        events = (evenodds.replay("avengers", seed=1, index=index, **options).events for index in range(5))
+        return {int(seat) for each in events for swap in each[each["kind"] == Event.SWAPS] for seat in (swap["a"], swap["b"])}
+
+    assert (swapped(True), swapped(False)) == ({0, 1, 2}, {1, 2})
+
+
+def test_black_widow_loses_much_if_her_own_steps_do_not_restore_her_power():
+    options = {"metric": "powers_used:hero=black-widow", "games": 500, "seed": 1}
+    assert evenodds.compare("avengers", change="extra_steps_restore=false", **options).high < -1

@@ -355,7 +355,7 @@ def test_synergy_finds_a_planted_pair(tmp_path):
     path = content(tmp_path, [100, 120, 140, 160, 180], team=True, pair=300)
     best = evenodds.matchups(RAFFLE, content=path, pairs=True, games=30_000, seed=1).pairs.iloc[0]
     assert (best.hero, best.partner, best.verdict) == ("h0", "h1", "matters") and best.low <= 0.3 <= best.high
-    with pytest.raises(InputError, match="sides that hold several"):
+    with pytest.raises(InputError, match="one side has several"):
         evenodds.matchups(RAFFLE, content=path, set="team=false", pairs=True, games=100)
 
 
@@ -457,3 +457,32 @@ def test_an_experiment_is_repeated_with_its_seed_and_sizes(tmp_path):
 def test_odds_can_be_repeated():
     first = cli("odds", "--attack", 5, "--defence", 2, "--cover", "--games", 500)
     assert cli(*shlex.split(first.err.partition("To repeat: ")[2])[1:]).out == first.out
+
+
+def test_a_change_of_preset_is_repeated_at_its_own_table():
+    first, again = repeated(
+        evenodds.compare("united", change="preset=galactus-teams", games=20, seed=1).json()
+    )
+    assert first == again and "do not mean the same" in first["finding"]
+
+
+def test_nothing_tried_is_not_robust():
+    result = evenodds.seats("pig", under="rulings", games=500, seed=1)
+    assert result.robustness is None and any("No other condition was tried" in note for note in result.notes)
+
+
+def test_a_game_that_never_ends_gets_no_verdict_and_still_a_report(tmp_path):
+    options = {"set": "stall=1000", "games": 30, "seed": 1}
+    assert evenodds.compare(RAFFLE, change="edge=100", **options).verdict == "undecided"
+    with pytest.raises(InputError, match="too few games finish"):
+        evenodds.tune(RAFFLE, **options)
+    result = evenodds.report(RAFFLE, out=tmp_path / "out", **options)
+    assert result.verdict == "undecided" and "100.0% of games do not end" in result.verdicts[0]
+
+
+def test_one_game_settles_nothing():
+    length = evenodds.compare("pig", change="goal=20", metric="rounds", games=1, seed=1)
+    assert length.verdict == "undecided" and "too few games" in length.finding
+    wins = evenodds.compare("pig", change="goal=20", games=1, seed=1)
+    assert (wins.low, wins.high) == (-1, 1)
+    assert "About 5,000 games" in evenodds.seats("pig", games=1, seed=1).finding

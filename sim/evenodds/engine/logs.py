@@ -37,9 +37,8 @@ class Listener:
         """The events since the last call, as a structured array."""
         count, self.log.count = min(self.log.count, self.log.capacity), 0
         events = as_numpy(self._events)[:count]
-        return (
-            events.view("u1").copy().view(events.dtype)
-        )  # NumPy copies records field by field, ten times slower
+        copied: Array = events.view("u1").copy()  # as bytes, since records are copied ten times slower
+        return copied.view(events.dtype)
 
     def take_tallies(self) -> dict[str, Tallied]:
         bins = as_numpy(self.bins)

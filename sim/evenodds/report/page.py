@@ -57,7 +57,7 @@ METHOD = (
     "fix is searched on one seed, picked on a second, and reported from a third, with all the fixes in place.",
     "Each verdict and fix is tried again at other levels of skill, at other player counts, under the other reading "
     "of each ruling, and with each stand-in at both ends of its range. A verdict flips when it changes, or favours "
-    "somebody else. It rests on a condition that flips it, or that changes its size by over a half.",
+    "somebody else. It rests on a condition that flips it, or that clearly changes its size by over a half.",
 )
 
 

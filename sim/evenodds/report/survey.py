@@ -132,9 +132,12 @@ class Survey:
         players = {str(player): player for each in rungs for player in each.lineup}
         own_casual = {str(player) for player in casual(setup).lineup if player.name != "heuristic"}
         own_casual -= set(map(str, setup.lineup))
-        return ladder.within(
-            self.part("ladder"), [player for name, player in players.items() if name not in own_casual]
-        )
+        try:
+            return ladder.within(
+                self.part("ladder"), [player for name, player in players.items() if name not in own_casual]
+            )
+        except InputError:
+            return Result("No game was won by anybody, so skill cannot be rated.")
 
     def numbers(self) -> list[Result]:
         study, knobs = self.part("numbers"), usual_knobs(self.setup)

@@ -16,7 +16,18 @@ class Difference(NamedTuple):
     asked: bool = True  # by the user, as against a value that came with the game
 
     def __str__(self) -> str:
-        return f"{self.key} was {str(self.old)[:SHOWN_LENGTH]}, and is now {str(self.new)[:SHOWN_LENGTH]}"
+        return f"{self.key} was {_told(self.old)}, and is now {_told(self.new)}"
+
+
+def _told(value: Any) -> str:
+    text = (
+        ", ".join(map(str, value))
+        if isinstance(value, list)
+        else "not given"
+        if value is None
+        else str(value)
+    )
+    return text[:SHOWN_LENGTH]
 
 
 def differences(manifest: Mapping[str, Any], run: Mapping[str, Any]) -> Iterator[Difference]:

@@ -255,7 +255,8 @@ class Setup:
         yield self.reference or self.game.name
         if self.preset != self.game.preset_name(None):
             yield from ("--preset", self.preset)
-        yield from ("--players", str(self.seats))
+        if not self.request or request.players is not None:  # else it would bind a study's other presets too
+            yield from ("--players", str(self.seats))
         for option in ("content", *LISTS):
             yield from (
                 word for path in getattr(request, option) for word in (f"--{option}", os.fspath(path))

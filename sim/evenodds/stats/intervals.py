@@ -11,6 +11,7 @@ Array = np.ndarray[Any, Any]
 ALPHA = 0.05
 SEQUENCE_TUNING = 1250  # Robbins' m: the sequence is tightest near eight times this many games
 FEW = 1000  # wins or losses, below which their count is too lopsided for Wilson's interval alone
+FEWEST_FOR_A_MEAN = 5  # games, below which their spread says nothing
 SKEW_ALLOWANCE = 4  # widens the interval of a mean of few games
 
 
@@ -129,7 +130,7 @@ class Moments:
             return wilson(
                 value, spread / (variance + z * z * spread / counted**2) if spread > 0 else counted, z
             )
-        return _normal(value, variance * (1 + SKEW_ALLOWANCE * z * z / counted), z)
+        return _normal(value, variance * (1 + SKEW_ALLOWANCE * z * z / counted), z, counted)
 
     def contrast(self, ratios: Sequence[tuple[int, int, int]], z: float, *, is_rate: bool) -> Estimate:
         """A sum of ratios from the same games, each as (sign, top, bottom)."""
@@ -138,12 +139,13 @@ class Moments:
         terms = [(sign, *self._ratio(top, bottom)) for sign, top, bottom in ratios]
         variance = self._variance(np.sum([sign * weights for sign, _, weights in terms], 0))
         counted = min(self._counted(bottom) for _, _, bottom in ratios)
+        value = sum(sign * each for sign, each, _ in terms)
         # A few games that differ by chance must not pass for certainty.
         if is_rate:
-            variance += z * z / counted**2
-        else:
-            variance += SKEW_ALLOWANCE * z * z / counted * sum(self._variance(each) for _, _, each in terms)
-        return _normal(sum(sign * value for sign, value, _ in terms), variance, z)
+            found, most = _normal(value, variance + z * z / counted**2, z), len(terms) / 2
+            return found._replace(low=max(found.low, -most), high=min(found.high, most))
+        variance += SKEW_ALLOWANCE * z * z / counted * sum(self._variance(each) for _, _, each in terms)
+        return _normal(value, variance, z, counted)
 
     def difference(
         self, this: tuple[int, int], that: tuple[int, int], z: float, *, is_rate: bool
@@ -159,6 +161,6 @@ class Moments:
         return (self._variance(ours) + self._variance(theirs)) / paired if paired > 1e-20 else math.inf
 
 
-def _normal(value: float, variance: float, z: float) -> Estimate:
-    error = math.sqrt(variance)
+def _normal(value: float, variance: float, z: float, games: float = math.inf) -> Estimate:
+    error = math.sqrt(variance) if games >= FEWEST_FOR_A_MEAN else math.nan
     return Estimate(value, value - z * error, value + z * error, error)

@@ -52,5 +52,6 @@ def contrast(terms: Sequence[tuple[int, Cell]], z: float, repeats: int = 1) -> E
     for _, cell in terms:
         padded = (cell.share * cell.games + z * z / 2) / (cell.games + z * z)
         variance += repeats * padded * (1 - padded) / cell.games
-    margin = min(max(z * math.sqrt(variance), _lineup_margin(terms, z)), len(terms))
-    return Estimate(value, value - margin, value + margin, math.sqrt(variance))
+    margin = max(z * math.sqrt(variance), _lineup_margin(terms, z))
+    most = len(terms) / 2
+    return Estimate(value, max(value - margin, -most), min(value + margin, most), math.sqrt(variance))

@@ -28,6 +28,7 @@ from evenodds.studies.shared.verb import Verb
 from evenodds.studies.wording import differences, trials
 from evenodds.studies.wording.findings import MANY_UNFINISHED
 from evenodds.studies.wording.names import metric_axis
+from evenodds.studies.wording.numbers import counted, sentences
 
 
 def _side_effects(before: Setup, after: Setup) -> list[Metric]:
@@ -97,7 +98,9 @@ def compare(study: Study, change: Any = None, metric: str | None = None, under: 
         "precision": 100 * main.precision,
     }
     sheet = Sheet(
-        f"{found.games:,} pairs of games", rows, {"without": "row", "with": "row", "difference": "change"}
+        f"{counted(found.games, 'pair')} of games",
+        rows,
+        {"without": "row", "with": "row", "difference": "change"},
     )
     points, axis = {"without": main.before, "with": main.after}, metric_axis(before, main.metric)
     chart = figures.intervals(differences.movement(main), points, axis, percent=main.metric.is_rate)
@@ -105,4 +108,6 @@ def compare(study: Study, change: Any = None, metric: str | None = None, under: 
         saved, gain
     )
     text = differences.comparison_told(found, changes, trials.where(trial))
+    if before.competitive != after.competitive:
+        text = sentences(text, differences.UNLIKE_QUESTIONS)
     return add_trial(Result(text, data, {"rows": sheet}, [chart], notes), trial)

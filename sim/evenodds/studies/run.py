@@ -19,7 +19,7 @@ from evenodds.studies.shared.study import Sample, Study
 from evenodds.studies.shared.verb import Verb
 from evenodds.studies.wording import findings, runs
 from evenodds.studies.wording.names import side_name, words
-from evenodds.studies.wording.numbers import capital, sentences
+from evenodds.studies.wording.numbers import capital, counted, sentences
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +33,7 @@ def seats_sheet(standings: Standings, z: float) -> Sheet:
         {"seat": seat + 1, "strategy": str(player), **cells(rates[side[seat]], "win_rate")}
         for seat, player in enumerate(standings.setup.players)
     ]
-    return Sheet(f"Wins in {standings.games:,} games", rows, {"win_rate": "percent"})
+    return Sheet(f"Wins in {counted(standings.games, 'game')}", rows, {"win_rate": "percent"})
 
 
 def play(

@@ -73,4 +73,6 @@ def sensitivity(study: Study, vary: Any = None, metric: str | None = None) -> Re
         else "no stand-in or open ruling bears on the verdict"
     )
     result.finding = sentences(result.finding, verdict)
-    return add_trial(result, trial)
+    result.data["robustness"] = trials.ROBUST  # if there is nothing to try
+    result.sheets["conditions"] = Sheet("Conditions", [])
+    return add_trial(result, trial if trial.tried else None)

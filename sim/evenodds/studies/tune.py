@@ -27,7 +27,7 @@ from evenodds.studies.shared.reporting import add_trial
 from evenodds.studies.shared.result import Result
 from evenodds.studies.shared.sheets import Sheet, cells
 from evenodds.studies.shared.study import Study
-from evenodds.studies.shared.trials import Trial, answers, is_closer, try_fix
+from evenodds.studies.shared.trials import Trial, answers, is_closer, try_fix, try_verdict
 from evenodds.studies.shared.verb import Verb, whole
 from evenodds.studies.wording import fixes, trials
 from evenodds.studies.wording.names import changes_told
@@ -124,6 +124,16 @@ def _under(fresh: Study, found: Tuned, aim: Aim, after: Finding, others: Conditi
     return try_fix(study, with_changes(aim.question, found.changes), after, others, unfixed)
 
 
+def _gain_under(
+    fresh: Study, changes: Sequence[Change], gain: Comparison, others: Conditions
+) -> Trial | None:
+    def question(study: Study) -> Finding:
+        return compared(study, changes, [seat_win(0)]).main.finding
+
+    study = fresh.on(seconds=fresh.seconds * len(others.each))
+    return try_verdict(study, question, gain.main.finding, others) if others.each else None
+
+
 def _confirmed(found: Tuned, aims: Sequence[Aim], others: Conditions, *, maximise: bool) -> Result:
     base, changes = found.trial.setup, found.changes
     fresh = found.trial.larger(CONFIRMING_GAMES, seed=found.trial.fresh_seed(2))
@@ -140,7 +150,8 @@ def _confirmed(found: Tuned, aims: Sequence[Aim], others: Conditions, *, maximis
     trial = max(tried, key=lambda each: len(each.rests_on), default=None)
     if maximise:
         improved = paired.main.estimate.low > 0
-        verdict, told = "stronger" if improved else UNDECIDED, ""
+        trial = _gain_under(fresh, changes, paired, others)
+        verdict, told = "stronger" if improved else UNDECIDED, trials.where(trial)
     else:
         improved, verdict = is_closer(before[at], after[at]), target_verdict(after)
         told = fixes.still_out(after) + trials.where(trial)
@@ -155,7 +166,7 @@ def _confirmed(found: Tuned, aims: Sequence[Aim], others: Conditions, *, maximis
         if changes
         else f"no change tried does better than the present {shown(worst.estimate.value, worst.unit)}"
     )
-    outlook = f"on {games:,} fresh games, {fixes.outlook(target_verdict(after) if trial else verdict)}{told}"
+    outlook = f"on {games:,} fresh games, {fixes.outlook(target_verdict(after) if tried else verdict)}{told}"
     data = {"best": {knob.name: value for knob, value in zip(found.knobs, found.best, strict=True)}}
     more = {"changes": list(map(str, changes)), "verdict": verdict, "improved": improved, "games": games}
     more |= {"candidates": found.candidates, "at_an_end": [knob.name for knob, _ in found.at_an_end]}

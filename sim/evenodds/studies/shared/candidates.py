@@ -83,6 +83,10 @@ class Search:
                 except InputError:
                     if setup is study.setup:
                         raise
+        if not any(math.isfinite(each.estimate.value) for finding in first for each in finding.readings):
+            raise InputError(
+                "too few games finish, or are won, for the target to be measured. See `run` for the endings."
+            )
         self._keys = [[each.key for each in finding.readings] for finding in first]
         self._unfinished, self._weight = self._unfinished_in(first), 1 / len(setups)
         self.knobs = self._worst_only(knobs, first) if all(aim.factor for aim in aims) else knobs
@@ -117,7 +121,9 @@ class Search:
         ]
         known: list[Reading] = [each for each in readings if each and math.isfinite(each.estimate.value)]
         misses = np.array([each.miss if each in known and each else 0.0 for each in readings])
-        noise = sum((each.estimate.error / (each.band.high - each.band.centre)) ** 2 for each in known)
+        noise = np.nansum(
+            [(each.estimate.error / (each.band.high - each.band.centre)) ** 2 for each in known]
+        )
         moved = np.abs(np.subtract(point, self.start)) / self.spans
         cost = sum(
             COST_OF_A_CHANGE + COST_OF_A_DIGIT * unroundness(each.value) for each in self.changes(point)

@@ -58,7 +58,11 @@ def compared(study: Study, changes: Sequence[Change], metrics: Sequence[Metric])
         for metric in shown:
             z = sample.z(1 if metric == shown[0] else len(shown) - 1)
             old, new = (measure.estimate(sums, metric, sample.z(2), variant) for variant in (0, 1))
-            moved = Estimate(0.0, 0.0, 0.0) if same else measure.difference(sums, metric, z)
+            moved = (
+                Estimate(0.0, 0.0, 0.0)
+                if same and math.isfinite(old.value)
+                else measure.difference(sums, metric, z)
+            )
             band = Band.around(0, study.tolerance() * scale_of(metric, old.value))
             reading = Reading(
                 "change", "the change", moved, band, metric_name(before, metric), metric.change_unit

@@ -89,7 +89,8 @@ class Levels(NamedTuple):
         (factor,) = self.finding.readings[0].labels
         if not terms:
             raise InputError(
-                f"--pairs needs sides that hold several of {factor}, and at least two levels more than a side holds."
+                f"--pairs is for a factor of which one side has several, as a team has heroes, and needs enough levels "
+                f"to leave two out. That is not so of {factor} here."
             )
         readings = []
         for pair, cells in terms.items():
@@ -109,7 +110,12 @@ class _Rater:
     def __init__(self, study: Study, names: Sequence[str], planner: Planner, lineups: list[Lineup]) -> None:
         self.study, self.names, self.lineups, self.setup = study, names, lineups, lineups[0].setup
         self.levels = [planner.levels[name] for name in names]
-        self.owned = [at for at, axis in enumerate(lineups[0].axes) if axis.per_seat]
+        # Team-mates share their result, so a seat by itself is nobody's own.
+        self.owned = [
+            at
+            for at, axis in enumerate(lineups[0].axes)
+            if axis.per_seat and (self.setup.competitive or axis.name != SEAT)
+        ]
         orders = order_wins(self.setup) if not self.owned else []
         self.judged = next(iter(orders), seat_win(0))
         self.counts = [Count(each.axes, orders[0].by if orders else None) for each in lineups]
@@ -173,7 +179,7 @@ class _Rater:
 
     def _against_each_other(self, readings: Sequence[Reading]) -> list[Reading]:
         """A team's levels against the average of the official ones, and a user's own against their whole range."""
-        factor = min((self.names[at] for at in self.owned), key=lambda name: (name == SEAT, name))
+        factor = min(self.names[at] for at in self.owned)
         tolerance, built_in = self.study.tolerance(), self.setup.game.built_in
         columns: dict[tuple[str, ...], list[Reading]] = {}
         for each in readings:

@@ -69,7 +69,7 @@ def trial_sheet(trial: Trial) -> Sheet:
 
 def add_trial(result: Result, trial: Trial | None) -> Result:
     if trial:
-        result.data["robustness"] = trials.label(trial)
+        result.data["robustness"] = trials.label(trial) if trial.tried else None
         result.notes += trials.left_out(trial)
         result.sheets["conditions"] = trial_sheet(trial) if trial.tried else Sheet("Conditions", [])
         result.charts += [figures.of_trial(trial, trials.title(trial))] * bool(trial.tried)

@@ -65,7 +65,9 @@ def _play(study: Study, groups: Sequence[Sequence[Seating]]) -> list[tuple[Estim
                 read(study.sample(batches, games, lambda sample: study.precise([read(sample)[0].half_width])))
             )
     if not any(among.counted for _, among in found):
-        raise InputError("no game was won by anybody, so there is nothing to rate. Raise max_rounds.")
+        raise InputError(
+            "no game was won by anybody, so there is nothing to rate. See `run` for the endings."
+        )
     return found
 
 

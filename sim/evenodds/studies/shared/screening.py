@@ -82,10 +82,12 @@ class Effects(NamedTuple):
     sizes: list[Estimate]  # whatever the direction, so that one that helps here and harms there is not missed
     noise: float  # the mean size of a step that changes nothing but the luck
 
-    def matters(self, at: int) -> bool:
+    def matters(self, at: int) -> bool | None:
+        """None if the games do not tell."""
         reading, size = self.finding.readings[at], self.sizes[at]
-        beyond_noise = reading.estimate.excludes_zero or size.low > self.noise
-        return beyond_noise and size.value > reading.band.tolerance
+        if (reading.estimate.excludes_zero or size.low > self.noise) and size.value > reading.band.tolerance:
+            return True
+        return False if size.high <= reading.band.tolerance else None
 
 
 class Screening(NamedTuple):

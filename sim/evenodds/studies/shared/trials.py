@@ -27,7 +27,7 @@ class Outcome(Enum):
     FAILS = "fails"
     FLIPS = "flips"
     MOVES = "holds, at another size"
-    DECIDES = "is settled here"
+    DECIDES = "settled here"
     HOLDS = "holds"
     UNSETTLED = "not settled"
 

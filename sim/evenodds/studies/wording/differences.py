@@ -9,6 +9,10 @@ from evenodds.studies.shared.differences import Comparison, Difference
 from evenodds.studies.wording.findings import MANY_UNFINISHED
 from evenodds.studies.wording.numbers import FORMATS, percent, sentences, spread
 
+WORTH_TELLING = 1.1
+UNLIKE_QUESTIONS = (
+    "only one of the two has equal rivals who share the wins, so their win rates do not mean the same"
+)
 ENDINGS = ("unfinished", "draws", "no_winner")  # a large change in these goes before any other
 
 
@@ -60,7 +64,7 @@ def comparison_told(comparison: Comparison, changes: Sequence[Change], where: st
 
 
 def pairing(saved: int | None, gain: float) -> list[str]:
-    if not saved or saved < 0:
+    if not saved or gain < WORTH_TELLING:
         return []
     return [f"Pairing saved about {saved:,} games: unpaired, this precision takes {gain:.1f} times as many."]
 

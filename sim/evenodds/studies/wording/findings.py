@@ -12,6 +12,7 @@ CANNOT_TELL = (
     "For the retail game we cannot tell without the real values: the stand-ins were chosen to be winnable."
 )
 MANY_UNFINISHED, MANY_DRAWS, MOSTLY_DRAWN = 0.01, 0.05, 0.25
+FEWEST_TO_PLAN = 200
 SAFETY = 2.5  # times the games that would just settle a verdict
 
 
@@ -74,8 +75,11 @@ def _span(finding: Finding, readings: Sequence[Reading]) -> str:
     low, high = (pick(readings, key=lambda each: each.estimate.value) for pick in (min, max))
     apart, link = low.estimate.high < high.estimate.low, "with" if low.whose else "for"
     ends = [shown(each.estimate.value, each.unit) + f" {link} {each.name}" * apart for each in (low, high)]
+    reach = max(
+        abs(end - each.estimate.value) for each in readings for end in (each.estimate.low, each.estimate.high)
+    )
     whose = f"{low.whose} wins" if low.whose else "wins run"
-    return f"{whose} from {ends[0]} to {ends[1]} (each within {in_points(finding.precision)})"
+    return f"{whose} from {ends[0]} to {ends[1]} (each within {in_points(reach)})"
 
 
 def claim(finding: Finding) -> str:
@@ -117,6 +121,10 @@ def to_settle(finding: Finding) -> str:
         return "the unfinished games could change the verdict; raise max_rounds, or make the game end"
     games = finding.among.games
     needed = games_needed([(each.estimate, each.band) for each in finding.readings], games)
+    if (
+        games < FEWEST_TO_PLAN
+    ):  # their estimates could be anywhere, so plan for an interval as wide as the band
+        needed = round(1 / finding.lead.band.tolerance**2)
     return f"about {round_down(SAFETY * max(needed, games)):,} games should settle it" if needed else ""
 
 

@@ -22,7 +22,7 @@ def claim(ladder: Ladder) -> str:
 
 
 def luck(ladder: Ladder) -> str:
-    if not ladder.ratings:
+    if not ladder.ratings or not ladder.skill.low > 0:
         return ""
     widest, skill = max(ladder.finding.readings, key=lambda each: each.estimate.low), ladder.skill
     return (

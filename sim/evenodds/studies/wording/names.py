@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evenodds.engine.content import Entry, printed_name, printed_names
 from evenodds.engine.editing import Change, is_numeral, numeral_told, places
 from evenodds.runs.setup import SETUP_KEYS, Setup
-from evenodds.studies.shared.metrics import MARGIN, MEAN, SEAT, Metric
+from evenodds.studies.shared.metrics import LENGTHS, MARGIN, MEAN, SEAT, Metric
 from evenodds.studies.wording.numbers import capital, listing
 
 NOUNS = {
@@ -68,10 +68,15 @@ def metric_name(setup: Setup, metric: Metric) -> str:
     if metric.name == "ending":
         return f"the share of games that end with {metric.level}"
     statistic = metric.statistic or MEAN
-    statistic = f"percentile {statistic[1:]} of" if statistic.startswith("p") else statistic
-    noun = NOUNS.get(
-        metric.name, f"{statistic} {words(metric.name)}{' of victory' * (metric.name == MARGIN)}"
+    what = {MARGIN: "margin of victory"}.get(
+        metric.name, "number of " * (metric.name in LENGTHS) + words(metric.name)
     )
+    noun = (
+        f"{what} that {statistic[1:]}% of games stay within"
+        if statistic.startswith("p")
+        else f"{statistic} {what}"
+    )
+    noun = NOUNS.get(metric.name, noun)
     if metric.by and metric.level is None:
         return f"the {noun} of {owner_name(setup, metric)}"
     return f"{owner_name(setup, metric)}'s {noun}" if metric.by else f"the {noun}"
@@ -96,4 +101,6 @@ def changes_told(setup: Setup, changes: Sequence[Change]) -> str:
             )
             whose = f" for {level_name(setup, row, table)}" if table != "options" else ""
         by_column.setdefault(column, []).append(f"{each.value:,}{whose}")
-    return "; ".join(f"{column} to {listing(values, len(values))}" for column, values in by_column.items())
+    return ", and ".join(
+        f"{column} to {listing(values, len(values))}" for column, values in by_column.items()
+    )

@@ -40,12 +40,18 @@ def shown(value: float, unit: str) -> str:
 
 
 def spread(estimate: Estimate, unit: str = "percent") -> str:
+    if math.isnan(estimate.low):
+        return f"{shown(estimate.value, unit)} (from too few games for an interval)"
     return f"{shown(estimate.value, unit)} ({FORMATS[unit](estimate.low)} to {FORMATS[unit](estimate.high)})"
 
 
 def in_points(share: float) -> str:
     size = f"{100 * share:.2g}" if share < 0.1 else f"{100 * share:.0f}"
     return f"{size} point{'s' * (size != '1')}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def listing(items: Sequence[str], most: int = MOST_LISTED) -> str:

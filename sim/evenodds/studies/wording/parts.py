@@ -6,7 +6,7 @@ from evenodds.stats.verdicts import Place
 from evenodds.studies.shared.finding import WORTH, Finding
 from evenodds.studies.shared.worth import Valued
 from evenodds.studies.wording.findings import figure
-from evenodds.studies.wording.numbers import listing, percent
+from evenodds.studies.wording.numbers import counted, listing, percent
 
 NEVER_PLAYED = "never played"
 
@@ -46,7 +46,7 @@ def remarks(finding: Finding, parts: Sequence[Valued]) -> list[str]:
     )
     idle = [each for each, word in zip(parts, readings, strict=True) if word == NEVER_PLAYED]
     names = [
-        f"{each.reading.name}, drawn {round(each.draws * finding.among.games):,} times"
+        f"{each.reading.name}, drawn {counted(round(each.draws * finding.among.games), 'time')}"
         if each.draws > 0
         else each.reading.name
         for each in sorted(idle, key=lambda each: not each.draws > 0)

@@ -7,7 +7,7 @@ from evenodds.stats.intervals import critical
 from evenodds.studies.shared.standings import Standings
 from evenodds.studies.wording.findings import MANY_UNFINISHED, MOSTLY_DRAWN
 from evenodds.studies.wording.names import side_name, words
-from evenodds.studies.wording.numbers import number, percent, spread
+from evenodds.studies.wording.numbers import counted, number, percent, spread
 
 SHOWN_ITEMS = 12
 
@@ -15,13 +15,11 @@ SHOWN_ITEMS = 12
 def winner(standings: Standings, z: float) -> str:
     setup, rates = standings.setup, standings.rates(z)
     if not standings.decided:
-        return f"nobody wins any of {standings.games:,} games"
+        return f"nobody wins any of {counted(standings.games, 'game')}"
     best = max(range(len(rates)), key=lambda side: rates[side].value)
     clear = len(rates) > 1 and all(rates[best].low > each.high for each in rates if each is not rates[best])
     side = best if clear else setup.rules.side[0]
-    told = (
-        f"{side_name(setup, side)} wins {'most, ' * clear}{spread(rates[side])} of {standings.games:,} games"
-    )
+    told = f"{side_name(setup, side)} wins {'most, ' * clear}{spread(rates[side])} of {counted(standings.games, 'game')}"
     if standings.unfinished >= MANY_UNFINISHED * standings.games:
         finished = standings.games - standings.unfinished
         told += f", which is {percent(standings.wins[side] / finished)} of the {finished:,} that finished"
@@ -63,7 +61,7 @@ def drama(standings: Standings) -> str:
     return (
         f"the lead changes {found['lead_changes']:.1f} times a game, the side that is last at half-time wins "
         f"{percent(found['comeback'])}, and the winner leads for good from {found['decided_at']:.0%} of the way "
-        f"through (from {found['games']:,} games)"
+        f"through (from {counted(found['games'], 'game')})"
     )
 
 

@@ -107,6 +107,10 @@ def label(trial: Trial) -> str:
 
 
 def left_out(trial: Trial | None) -> list[str]:
+    if trial and not trial.tried and not trial.left_out:
+        return [
+            "No other condition was tried: the game has none of that kind, or this question already fixes it."
+        ]
     return [f"Not tried: {listing(trial.left_out)}."] if trial and trial.left_out else []
 
 
