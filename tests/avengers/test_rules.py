@@ -8,7 +8,7 @@ from commands import ROOT
 from evenodds.engine.state import NOBODY, Status
 from evenodds.engine.table import Table
 from evenodds.games.avengers.game import GAME
-from evenodds.games.avengers.state import Choice, Work
+from evenodds.games.avengers.state import Choice, Event, Work
 from rigging import rig
 
 FACES = {name: face for face, name in enumerate(GAME.built_in.heroes, 1)}
@@ -462,9 +462,18 @@ def test_a_threatened_power_up_keeps_its_whole_amount():
 
 def test_hulk_swaps_himself_only_under_that_ruling():
     def swapped(allowed):
-        options = {"set": {"heroes": "hulk,thor,hawkeye", "swap_self": allowed}, "players": 3, "strategy": "random"}
+        options = {
+            "set": {"heroes": "hulk,thor,hawkeye", "swap_self": allowed},
+            "players": 3,
+            "strategy": "random",
+        }
         events = (evenodds.replay("avengers", seed=1, index=index, **options).events for index in range(5))
-        return {int(seat) for each in events for swap in each[each["kind"] == Event.SWAPS] for seat in (swap["a"], swap["b"])}
+        return {
+            int(seat)
+            for each in events
+            for swap in each[each["kind"] == Event.SWAPS]
+            for seat in (swap["a"], swap["b"])
+        }
 
     assert (swapped(True), swapped(False)) == ({0, 1, 2}, {1, 2})
 
