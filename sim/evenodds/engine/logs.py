@@ -37,8 +37,9 @@ class Listener:
         """The events since the last call, as a structured array."""
         count, self.log.count = min(self.log.count, self.log.capacity), 0
         events = as_numpy(self._events)[:count]
-        copied: Array = events.view("u1").copy()  # as bytes, since records are copied ten times slower
-        return copied.view(events.dtype)
+        # As bytes, since records are copied ten times slower.
+        copied: Array = events.view("u1").copy().view(events.dtype)
+        return copied
 
     def take_tallies(self) -> dict[str, Tallied]:
         bins = as_numpy(self.bins)
