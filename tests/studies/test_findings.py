@@ -486,3 +486,9 @@ def test_one_game_settles_nothing():
     wins = evenodds.compare("pig", change="goal=20", games=1, seed=1)
     assert (wins.low, wins.high) == (-1, 1)
     assert "About 5,000 games" in evenodds.seats("pig", games=1, seed=1).finding
+
+
+def test_heroes_are_not_called_even_where_the_team_always_loses(tmp_path):
+    path = content(tmp_path, [100, 100, 100, 400], team=True)
+    result = evenodds.matchups(RAFFLE, content=path, games=5000, seed=1, under="heroes.*.weight=1")
+    assert result.favoured == ["H3"] and list(result.conditions.outcome) == ["", "not settled"]

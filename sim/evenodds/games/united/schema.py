@@ -12,6 +12,7 @@ from evenodds.games.united.symbols import LETTERS, LONGEST
 RANDOM = "random"
 MOST_TOKENS = 12
 LONGEST_MISSION = 99
+AS_PRINTED = (1, 1)  # the rulebook gives each deck's size, so scaling all its copies is no plausible guess
 
 
 def _letters(allowed: str, longest: int, meaning: str) -> AfterValidator:
@@ -116,7 +117,7 @@ class VillainEntry(Entry):
 
 class PlanEntry(Part):
     villain: str = setting(REQUIRED, "Whose deck it is in.")
-    copies: int = setting(1, "Copies in the deck.", 0, 24)
+    copies: int = setting(1, "Copies in the deck.", 0, 24, plausible=AS_PRINTED)
     move: int = setting(0, "Locations moved clockwise.", 0, 6)
     bam: bool = setting(False, "It shows a BAM!.")
     behind: Figures = setting("", "Tokens for the counter-clockwise neighbour: T for a Thug, C a Civilian.")
@@ -127,7 +128,7 @@ class PlanEntry(Part):
 
 class ThreatEntry(Part):
     villain: str = setting(REQUIRED, "Whose Threat it is.")
-    copies: int = setting(1, "Copies in the deck.", 0, 6)
+    copies: int = setting(1, "Copies in the deck.", 0, 6, plausible=AS_PRINTED)
     pile: Literal["dealt", "set-aside", "surfer"] = setting(
         "dealt", "Dealt at the start, set aside for an effect, or swapped in with Silver Surfer."
     )

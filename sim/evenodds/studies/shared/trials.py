@@ -15,6 +15,7 @@ from evenodds.studies.shared.study import Study
 
 Question = Callable[[Study], Finding]
 MUCH = 0.5  # of a reading's distance from its target
+FOREGONE = 0.05
 CONDITION_GAMES = 20_000
 MOST_RETRIED, RETRY_SHARE, RETRY_GAMES, RETRY_SEED = 2, 0.25, 8, 9
 FEW_SECONDS = 0.1  # in which a slow condition can play all the games that were asked for
@@ -89,7 +90,9 @@ def _verdict_outcome(base: Finding, condition: Condition, other: Finding) -> tup
     same = other.reading(lead.key) if base.standing.outside else None
     found = other.place(same) if same else other.standing
     reading = same or other.lead
-    if found is Place.UNCLEAR:
+    # Heroes all look alike when the team nearly always wins, or nearly always loses.
+    foregone = reading.band.slack and not FOREGONE < reading.band.centre < 1 - FOREGONE
+    if found is Place.UNCLEAR or (foregone and found is Place.INSIDE):
         return Outcome.UNSETTLED, reading
     if base.standing is Place.UNCLEAR:
         return Outcome.DECIDES, reading
