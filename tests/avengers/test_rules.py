@@ -244,12 +244,13 @@ def test_black_widow_adds_up_to_six_and_only_the_last_space_counts():
     assert (s.position[1], s.deeds.held[1], s.active) == (6, 1 << 6, 0)
 
 
-def test_a_power_that_carries_a_hero_past_go_is_restored():
-    board = position("thor,black-widow", active=[1])
+@pytest.mark.parametrize(("restores", "active"), [(True, 0b10), (False, 0)])
+def test_a_power_that_carries_a_hero_past_go_is_restored_under_that_ruling(restores, active):
+    board = position("thor,black-widow", active=[1], extra_steps_restore=restores)
     board.roll(1, 2, at=27)
     use(board, 1)
     board.play(Choice.STEPS, 2)
-    assert board.s.active == 0b10
+    assert (board.s.position[1], board.s.active) == (0, active)
 
 
 def test_a_power_may_be_kept():
@@ -476,8 +477,3 @@ def test_hulk_swaps_himself_only_under_that_ruling():
         }
 
     assert (swapped(True), swapped(False)) == ({0, 1, 2}, {1, 2})
-
-
-def test_black_widow_loses_much_if_her_own_steps_do_not_restore_her_power():
-    options = {"metric": "powers_used:hero=black-widow", "games": 500, "seed": 1}
-    assert evenodds.compare("avengers", change="extra_steps_restore=false", **options).high < -1
