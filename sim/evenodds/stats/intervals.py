@@ -11,8 +11,8 @@ Array = np.ndarray[Any, Any]
 ALPHA = 0.05
 SEQUENCE_TUNING = 1250  # Robbins' m: the sequence is tightest near eight times this many games
 FEW = 1000  # wins or losses, below which their count is too lopsided for Wilson's interval alone
-FEWEST_FOR_A_MEAN = 5  # games, below which their spread says nothing
-SKEW_ALLOWANCE = 4  # widens the interval of a mean of few games
+FEWEST_FOR_A_MEAN = 10  # games, below which their spread says nothing
+SKEW_ALLOWANCE = 8  # widens the interval of a mean of few games: enough for lengths with a geometric tail
 
 
 class Estimate(NamedTuple):
