@@ -45,7 +45,7 @@ def run_line(line, folder):
     ):
         return  # it stands for the reader's own values or files
     if words[0] in TAKE_GAMES and not (folder / words[1]).is_dir() and not words[1].endswith(".toml"):
-        words += ["--games", "1" if "search" in line else "4"]
+        words += ["--games", "1" if "search" in line else "40" if "--pairs" in line else "4"]
     assert not app(words, standalone_mode=False), line
 
 

@@ -89,8 +89,8 @@ class Levels(NamedTuple):
         (factor,) = self.finding.readings[0].labels
         if not terms:
             raise InputError(
-                f"--pairs is for a factor of which one side has several, as a team has heroes, and needs enough levels "
-                f"to leave two out. That is not so of {factor} here."
+                f"--pairs is for a factor of which one side has several, as a team has heroes. No two levels of {factor} "
+                "were seen together, each alone and both left out: that takes such a factor, enough levels and enough games."
             )
         readings = []
         for pair, cells in terms.items():
