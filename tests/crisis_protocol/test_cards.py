@@ -121,6 +121,15 @@ def test_follow_me_activates_an_ally_before_the_opponents_turn():
     assert game.s.active == game.index("ben")
 
 
+def test_activating_next_gives_nobody_a_second_activation():
+    rows = {"tactics": {"follow-me": {"effect": "activation end: actor activates next"}}}
+    game = Position({"ann": (2, 30)}, {"xan": (30, 30)}, tactics_1=["follow-me"], rows=rows)
+    game.activate("ann")
+    game.done()
+    game.use("Follow Me")
+    assert game.s.active != game.index("ann")
+
+
 def test_cosmic_invigoration_readies_an_ally_and_hurts_it_for_no_power():
     game = Position(
         {"red-skull": (2, 30), "ultron": (5, 30)}, {"xan": (30, 30)}, tactics_1=["cosmic-invigoration"]

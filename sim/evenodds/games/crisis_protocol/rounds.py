@@ -139,7 +139,7 @@ def advance_turn(s: Battle, frame: Step) -> None:
     activated = frame.flag
     if s.on_table & s.sides[0].pieces == 0 or s.on_table & s.sides[1].pieces == 0:
         pop(s)
-    elif stands(s, follower):
+    elif stands(s, follower) and not has(s.activated, follower):  # or the round might never end
         activate(s, follower)
     elif activated:
         pop(s)
