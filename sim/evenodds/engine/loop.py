@@ -15,7 +15,8 @@ from evenodds.engine.state import MAX_ENDINGS, MAX_SEATS, NOBODY, Fault, Row, Ru
 from evenodds.engine.strategy import Mind
 from evenodds.engine.streams import GOLDEN_GAMMA, STRATEGY_PURPOSE, derive, happens, mix, start
 
-MAX_DECISIONS = 20_000_000  # in one game; rules that pass it have forgotten `begin_round`
+MAX_DECISIONS = 20_000_000  # in one game
+MAX_IN_A_ROUND = 1 << 18  # rules that pass it have forgotten `begin_round`, or let a choice repeat for ever
 COUNTED_ROUNDS = 1024  # longer games share the last bin
 OUTCOMES = 1 << MAX_SEATS
 SET_UP, LOOK = -1, -2  # in place of a choice, for `step`
@@ -106,6 +107,7 @@ def one_game(game: Game, ask: Callable[..., int]) -> Callable[..., bool]:
             start(job.minds[seat][0].rng, s.key, STRATEGY_PURPOSE, seat)
         setup(s, rules, log)
         decisions = steps = 0
+        last_round = s.rounds
         while s.status == Status.DECIDING and list_choices(s, rules, legal):
             choice = legal.choices[0]
             if legal.count > 1:
@@ -121,9 +123,11 @@ def one_game(game: Game, ask: Callable[..., int]) -> Callable[..., bool]:
                         fail(s, Fault.ILLEGAL_CHOICE, choice)
                         break
             steps += 1
-            if steps > MAX_DECISIONS:
-                fail(s, Fault.ENDLESS_GAME)
-                break
+            if steps % MAX_IN_A_ROUND == 0:
+                if s.rounds == last_round or steps > MAX_DECISIONS:
+                    fail(s, Fault.ENDLESS_GAME)
+                    break
+                last_round = s.rounds
             apply(s, rules, choice, log)
         if s.status == Status.FAULTED:
             return False
