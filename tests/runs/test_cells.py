@@ -18,15 +18,6 @@ from evenodds.runs.files.writing import toml_text
 
 
 @pytest.fixture
-def saved(tmp_path):
-    def save(name, text, encoding="utf-8"):
-        (tmp_path / name).write_bytes(text.encode(encoding))
-        return tmp_path / name
-
-    return save
-
-
-@pytest.fixture
 def workbook(tmp_path):
     """`cells` and `formats` are by address. `xml` is a replacement in the first sheet's source."""
 

@@ -17,15 +17,6 @@ def loaded(*paths, game="avengers"):
     return Request(game, content=paths).resolve()
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(name, text, encoding="utf-8"):
-        (tmp_path / name).write_bytes(text.encode(encoding))
-        return tmp_path / name
-
-    return save
-
-
 @pytest.mark.parametrize("game", built_in_games())
 @pytest.mark.parametrize(
     ("name", "kind"), [("folder", None), ("one.toml", None), ("book.xlsx", None), ("sheets", "csv")]
