@@ -35,6 +35,11 @@ def side_shares() -> Array:
     return np.asarray(bits * (WHOLE // np.maximum(bits.sum(1), 1))[:, None], np.float64)
 
 
+def is_draw() -> Array:
+    """For each value of `winners`, whether several sides share the win."""
+    return np.asarray((side_shares() > 0).sum(1) > 1)
+
+
 def seat_shares(setup: Setup) -> Array:
     return side_shares()[:, setup.rules.side[: setup.seats]]
 

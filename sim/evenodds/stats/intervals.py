@@ -33,6 +33,10 @@ class Estimate(NamedTuple):
         low, high = sorted((shift + factor * self.low, shift + factor * self.high))
         return Estimate(shift + factor * self.value, low, high, abs(factor) * self.error)
 
+    def minus(self, other: "Estimate") -> "Estimate":
+        """For two intervals that hold together."""
+        return Estimate(self.value - other.value, self.low - other.high, self.high - other.low)
+
 
 UNKNOWN = Estimate(math.nan, math.nan, math.nan, math.nan)
 

@@ -14,7 +14,7 @@ from evenodds.engine.game import Array
 from evenodds.errors import InputError
 from evenodds.runs.setup import Setup
 from evenodds.studies.shared.aims import Aim, with_changes
-from evenodds.studies.shared.finding import Finding, Reading
+from evenodds.studies.shared.finding import Finding
 from evenodds.studies.shared.ranges import Knob
 from evenodds.studies.shared.study import Study
 
@@ -119,8 +119,9 @@ class Search:
         readings = [
             finding.reading(key) for finding, keys in zip(found, self._keys, strict=True) for key in keys
         ]
-        known: list[Reading] = [each for each in readings if each and math.isfinite(each.estimate.value)]
-        misses = np.array([each.miss if each in known and each else 0.0 for each in readings])
+        measured = [each if each and math.isfinite(each.estimate.value) else None for each in readings]
+        known = [each for each in measured if each]
+        misses = np.array([each.miss if each else 0.0 for each in measured])
         noise = np.nansum(
             [(each.estimate.error / (each.band.high - each.band.centre)) ** 2 for each in known]
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenodds.engine.game import Array
-from evenodds.engine.state import MAX_SEATS
+from evenodds.engine.state import MAX_SEATS, UNFINISHED
 from evenodds.runs.chunks import Sums, totals_of
 from evenodds.runs.drama import WHOLE
 from evenodds.runs.setup import Setup
@@ -58,7 +58,7 @@ class Count:
         outcomes = np.flatnonzero(totals["winners"])
         rows = np.zeros(len(outcomes) + 1, [("winners", int), ("ending", int)])
         rows["winners"][1:], rows["ending"][1:] = outcomes, 1  # row 0 stands for the unfinished games
-        games = np.r_[totals["endings"][0], totals["winners"][outcomes]].astype(float)
+        games = np.r_[totals["endings"][UNFINISHED], totals["winners"][outcomes]].astype(float)
         return self._count(setup, rows, games, counts_for_wins(setup, rows))
 
     def _count(self, setup: Setup, rows: Array, games: Array, counted: Array) -> Sums:

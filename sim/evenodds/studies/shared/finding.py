@@ -83,6 +83,11 @@ class Reading:
         return self.estimate.half_width <= ON_THE_EDGE * self.band.tolerance
 
 
+def _furthest_out(readings: Iterable[Reading]) -> Reading:
+    """Of two that are equally far, the one above."""
+    return max(readings, key=lambda each: (round(abs(each.miss), 9), each.miss))
+
+
 @dataclass(frozen=True)
 class Finding:
     subject: str
@@ -125,7 +130,7 @@ class Finding:
         shown = [each for each in self.readings if not each.withheld] or self.readings
         among = (above or below if self.scale is BALANCE else above + below) or shown
         among = [each for each in above + below if each.band.reach] or among
-        return max(among, key=lambda each: (round(abs(each.miss), 9), each.miss))
+        return _furthest_out(among)
 
     @cached_property
     def standing(self) -> Place:
@@ -145,7 +150,7 @@ class Finding:
 
     @property
     def worst(self) -> Reading:
-        return max(self.readings, key=lambda each: (round(abs(each.miss), 9), each.miss))
+        return _furthest_out(self.readings)
 
     @property
     def precision(self) -> float:

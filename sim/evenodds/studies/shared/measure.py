@@ -72,7 +72,7 @@ class Measure:
         if metric.percentile is not None:  # two intervals that hold together
             z = -NormalDist().inv_cdf(NormalDist().cdf(-z) / 2) if z < CERTAIN_Z else z
             before, after = (self.estimate(sums, metric, z, each) for each in (0, variant))
-            return Estimate(after.value - before.value, after.low - before.high, after.high - before.low)
+            return after.minus(before)
         moments = Moments(sums["moments"][variant])
         return moments.difference(self._rows(metric), self._rows(metric, True), z, is_rate=metric.is_rate)
 

@@ -14,7 +14,7 @@ from evenodds.errors import InputError, match, squash
 from evenodds.runs.drama import WHOLE
 from evenodds.runs.margins import margin_column, margins
 from evenodds.runs.setup import SETUP_KEYS, Setup
-from evenodds.runs.tables import ending_names, entries_of, seat_shares, side_shares
+from evenodds.runs.tables import ending_names, entries_of, is_draw, seat_shares
 
 LENGTHS = ("rounds", "turns", "decisions")
 RATES = ("win", "unfinished", "draws", "no_winner", "ending")
@@ -89,7 +89,7 @@ class Metric:
 
     def _read(self, setup: Setup, rows: Array) -> Array:
         if self.name == "draws":
-            return np.asarray(((side_shares() > 0).sum(1) > 1)[rows["winners"]])
+            return np.asarray(is_draw()[rows["winners"]])
         if self.name == "no_winner":
             return np.asarray((rows["winners"] == 0) & (rows["ending"] != UNFINISHED))
         if self.name in ("unfinished", "ending"):

@@ -89,10 +89,7 @@ def against_the_game(study: Study, players: Sequence[Player]) -> Ladder:
         )
         for player, (rate, among) in zip(players, played, strict=True)
     )  # fmt: skip
-    gaps = [
-        Estimate(one.value - other.value, one.low - other.high, one.high - other.low)
-        for (one, _), (other, _) in itertools.product(played, repeat=2)
-    ]
+    gaps = [one.minus(other) for (one, _), (other, _) in itertools.product(played, repeat=2)]
     among = Among.total(among for _, among in played)
     return Ladder(Finding("skill", DIFFICULTY, readings, among), _largest(gaps), {})
 

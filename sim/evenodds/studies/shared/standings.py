@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from evenodds.engine.records import dtype_of
+from evenodds.engine.state import UNFINISHED
 from evenodds.runs.chunks import Sums, totals_of
 from evenodds.runs.drama import WHOLE, Drama
 from evenodds.runs.setup import Setup
-from evenodds.runs.tables import ending_names, side_shares
+from evenodds.runs.tables import ending_names, is_draw, side_shares
 from evenodds.stats.intervals import Array, Estimate, wilson
 from evenodds.stats.quantiles import quantile
 from evenodds.studies.shared.finding import Among
@@ -29,9 +30,9 @@ class Standings:
         self.setup, self.sums, self.totals = setup, sums, totals_of(sums, variant)
         winners = self.totals["winners"]
         self.games = int(self.totals["games"])
-        self.unfinished = int(self.totals["endings"][0])
+        self.unfinished = int(self.totals["endings"][UNFINISHED])
         self.decided = int(winners[1:].sum())
-        self.draws = int(winners[(side_shares() > 0).sum(1) > 1].sum())
+        self.draws = int(winners[is_draw()].sum())
         self.counted = self.decided if setup.competitive else self.games - self.unfinished
         self.among = Among(self.games, self.counted, self.unfinished, self.draws)
         self.wins = (winners @ side_shares() / WHOLE)[: len(setup.sides)].tolist()

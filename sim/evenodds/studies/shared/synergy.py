@@ -19,6 +19,8 @@ from evenodds.studies.shared.standings import Standings
 from evenodds.studies.shared.study import Study
 from evenodds.studies.wording.names import metric_name, part_name
 
+BOTH, SECOND_ALONE, FIRST_ALONE, NEITHER = (1, 2), (3, 4), (5, 6), (7, 8)  # rows of a pair's moments
+
 
 @dataclass(frozen=True)
 class Together:
@@ -46,12 +48,12 @@ def value_pairs(study: Study, pieces: Sequence[Piece], metric: Metric) -> Findin
         base.changed({f"{each.key}.enabled": False for each in blank}, by_user=False) for blank in blanks
     ]
     sample = study.sample([study.batch(setups, reduce=Together(metric, len(pieces)))], games)
-    terms, readings = [(1, 1, 2), (-1, 3, 4), (-1, 5, 6), (1, 7, 8)], []
+    terms, readings = [(1, *BOTH), (-1, *SECOND_ALONE), (-1, *FIRST_ALONE), (1, *NEITHER)], []
     for pair, summed in zip(pairs, sample.sums[0]["moments"], strict=True):
         moments = Moments(summed)
         estimate: Estimate = moments.contrast(terms, sample.z(len(pairs)), is_rate=metric.is_rate)
         band = Band.around(
-            0, study.tolerance() * scale_of(metric, moments.ratio(1, 2, 0, is_rate=False).value)
+            0, study.tolerance() * scale_of(metric, moments.ratio(*BOTH, 0, is_rate=False).value)
         )
         labels = dict(zip(("part", "partner"), (each.key for each in pair), strict=True))
         name, whose = (
